@@ -1,0 +1,70 @@
+# Builds build/cprofconv. `make help` lists the targets; mk/ holds the rules that are not the build.
+
+VERSION := 1.0.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PROGRAM := $(BUILD)/cprofconv
+LIBRARY := $(BUILD)/libcprofconv.a
+FOLDERS := base record devices parsers models convert reports live
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla -Wno-overlength-strings $(if $(WERROR),-Werror)
+PACKAGES := libxml-2.0 sqlite3 libarchive jansson zlib
+CPPFLAGS += -I. -I$(BUILD) -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
+	-DCPROFCONV_VERSION='"$(VERSION)"' \
+	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
+LDLIBS += $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -liberty -lm -pthread
+COMPILE = $(CC) -std=c11 -pthread $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+LIBRARY_SOURCES := $(wildcard $(addsuffix /*.c,$(FOLDERS)))
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
+
+# Data files that a source file includes as the bytes of an array: #include "devices/boards.tsv.inc"
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard \
+	$(addsuffix /*.tsv,$(FOLDERS)) reports/page/* cli/help/*.txt))
+
+.PHONY: all help deps demo clean FORCE
+.DELETE_ON_ERROR:
+
+all: $(PROGRAM) ## build the program; installs nothing
+
+-include live/live.mk
+include $(wildcard mk/*.mk)
+
+$(PROGRAM): $(CLI_OBJECTS) $(LIBRARY)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(LIBRARY): $(LIBRARY_OBJECTS) $(EXTRA_OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/%.o: %.c | $(BUILD)/packages-found $(EMBEDDED)
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c -o $@ $<
+
+$(BUILD)/%.inc: %
+	@mkdir -p $(@D)
+	@od -An -v -tx1 $< | sed 's/ \([0-9a-f][0-9a-f]\)/0x\1,/g' > $@
+.SECONDARY: $(EMBEDDED)
+
+# Ordered after `deps` when both are asked for, so that `make -j deps demo` works.
+$(BUILD)/packages-found: scripts/deps.sh | $(filter deps,$(MAKECMDGOALS))
+	@CC='$(CC)' sh scripts/deps.sh check
+	@mkdir -p $(@D) && touch $@
+
+deps: ## install the missing Debian or Ubuntu packages
+	@sh scripts/deps.sh install
+
+demo: $(PROGRAM) ## run the main job
+	$(PROGRAM) fixtures/legacy/session.csv --device gtx480
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1|\2/p' Makefile mk/*.mk live/*.mk | \
+		awk -F'|' '{ printf "  %-15s %s\n", $$1, $$2 }'
+
+-include $(LIBRARY_OBJECTS:.o=.d) $(CLI_OBJECTS:.o=.d)

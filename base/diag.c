@@ -1,0 +1,109 @@
+#include "base/diag.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/utf8.h"
+
+/* A log with a million bad rows must neither fill the memory nor the screen. */
+enum { LISTED_PER_KIND = 20, LONGEST_MESSAGE = 700 };
+
+/* The earlier message that `wanted` folds into, or NULL. */
+static Diagnostic *fold(Diagnostics *diagnostics, const Diagnostic *wanted)
+{
+    Diagnostic *last_of_kind = NULL;
+    size_t of_kind = 0;
+    for (size_t i = diagnostics->count; i > 0; i--) {
+        Diagnostic *item = &diagnostics->items[i - 1];
+        if (!string_equal(item->file, wanted->file))
+            break;
+        if (item->severity != wanted->severity || item->format != wanted->format)
+            continue;
+        if (strcmp(item->message, wanted->message) == 0) {
+            item->count++;
+            return item;
+        }
+        if (of_kind++ == 0)
+            last_of_kind = item;
+    }
+    if (of_kind < LISTED_PER_KIND)
+        return NULL;
+    last_of_kind->similar++;
+    return last_of_kind;
+}
+
+Diagnostic *diag_vadd(Diagnostics *diagnostics, Severity severity, const char *file, size_t line,
+                      const char *format, va_list arguments)
+{
+    Text message = {0};
+    text_vprintf(&message, format, arguments);
+    size_t kept = utf8_prefix(text_string(&message), LONGEST_MESSAGE);
+    if (kept < message.length) {
+        message.length = kept;
+        text_add(&message, "...");
+    }
+    Diagnostic wanted = {severity, string_copy(file), line, text_take(&message), 1, 0, format};
+    diagnostics->total[severity]++;
+
+    Diagnostic *earlier = fold(diagnostics, &wanted);
+    if (earlier) {
+        free(wanted.file);
+        free(wanted.message);
+        return earlier;
+    }
+    diagnostics->items =
+        memory_grow(diagnostics->items, diagnostics->count, &diagnostics->capacity, sizeof wanted);
+    diagnostics->items[diagnostics->count] = wanted;
+    return &diagnostics->items[diagnostics->count++];
+}
+
+Diagnostic *diag_add(Diagnostics *diagnostics, Severity severity, const char *file, size_t line,
+                     const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Diagnostic *item = diag_vadd(diagnostics, severity, file, line, format, arguments);
+    va_end(arguments);
+    return item;
+}
+
+bool diag_failed(const Diagnostics *diagnostics, bool strict)
+{
+    return diagnostics->total[SEVERITY_ERROR] || (strict && diagnostics->total[SEVERITY_WARNING]);
+}
+
+const char *severity_name(Severity severity)
+{
+    static const char *const names[] = {"note", "warning", "error"};
+    return names[severity];
+}
+
+void diag_print(const Diagnostics *diagnostics, FILE *stream)
+{
+    Text line = {0};
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        const Diagnostic *item = &diagnostics->items[i];
+        text_clear(&line);
+        utf8_add_printable(&line, item->file ? item->file : "cprofconv");
+        if (item->line)
+            text_printf(&line, ":%zu", item->line);
+        text_printf(&line, ": %s: ", severity_name(item->severity));
+        utf8_add_printable(&line, item->message);
+        if (item->count > 1)
+            text_printf(&line, " (%zu times)", item->count);
+        if (item->similar)
+            text_printf(&line, " (and %zu more like it)", item->similar);
+        fprintf(stream, "%s\n", line.data);
+    }
+    text_free(&line);
+}
+
+void diag_free(Diagnostics *diagnostics)
+{
+    for (size_t i = 0; i < diagnostics->count; i++) {
+        free(diagnostics->items[i].file);
+        free(diagnostics->items[i].message);
+    }
+    free(diagnostics->items);
+    *diagnostics = (Diagnostics){0};
+}

@@ -1,0 +1,129 @@
+#include "base/lines.h"
+
+#include <errno.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+
+enum { BLOCK_SIZE = 64 * 1024 };
+
+void lines_open(Lines *lines, const Source *source, Diagnostics *diagnostics)
+{
+    const char *newline = memchr(source->head, '\n', source->head_length);
+    bool old_mac = !newline && memchr(source->head, '\r', source->head_length);
+    *lines = (Lines){.source = source,
+                     .diagnostics = diagnostics,
+                     .terminator = old_mac ? '\r' : '\n',
+                     .buffer = memory_resize(NULL, BLOCK_SIZE + 1, 1),
+                     .capacity = BLOCK_SIZE,
+                     .offset = source->start};
+}
+
+void lines_look_ahead(const Lines *lines, Lines *ahead)
+{
+    lines_open(ahead, lines->source, NULL);
+    ahead->number = lines->number;
+    ahead->offset = lines->offset - (off_t)(lines->filled - lines->next);
+}
+
+static void give_up(Lines *lines, const char *cause)
+{
+    if (lines->diagnostics)
+        diag_error(lines->diagnostics, lines->source->name, lines->number + 1,
+                   "%s, so the rest is not read; check that the file is a whole profiler log",
+                   cause);
+    lines->exhausted = true;
+    lines->next = lines->filled;
+}
+
+/* Whether every byte is in 1..127, eight at a time. */
+static bool is_clean(const char *bytes, size_t length)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t seen = 0, word = 0;
+    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        seen |= word | (word - ones);
+    }
+    for (; length; bytes++, length--)
+        seen |= (unsigned char)(*bytes | (*bytes - 1));
+    return (seen & ones * 0x80) == 0;
+}
+
+static void refill(Lines *lines)
+{
+    size_t kept = lines->filled - lines->next;
+    if (kept >= LONGEST_LINE) {
+        give_up(lines, "a line is longer than the limit of 4 MiB");
+        return;
+    }
+    memmove(lines->buffer, lines->buffer + lines->next, kept);
+    lines->next = 0;
+    lines->filled = kept;
+    if (kept == lines->capacity) {
+        lines->capacity *= 2;
+        lines->buffer = memory_resize(lines->buffer, lines->capacity + 1, 1);
+    }
+    ssize_t got = pread(lines->source->descriptor, lines->buffer + kept, lines->capacity - kept,
+                        lines->offset);
+    if (got < 0) {
+        give_up(lines, strerror(errno));
+        return;
+    }
+    lines->exhausted = got == 0;
+    lines->filled += (size_t)got;
+    lines->offset += got;
+    lines->clean_end = is_clean(lines->buffer, lines->filled) ? lines->filled : 0;
+}
+
+static void repair(Lines *lines)
+{
+    if (is_clean(lines->text, lines->length))
+        return;
+    /* A zero would end the string early and hide the rest of a damaged line. */
+    for (size_t i = 0; i < lines->length; i++)
+        if (lines->text[i] == '\0')
+            lines->text[i] = '\x01';
+    /* Files that were joined keep their byte order marks. */
+    const char *unmarked = string_after(lines->text, "\xef\xbb\xbf");
+    text_clear(&lines->repaired);
+    text_add(&lines->repaired, "");
+    utf8_add_repaired(&lines->repaired, unmarked ? unmarked : lines->text);
+    lines->text = lines->repaired.data;
+    lines->length = lines->repaired.length;
+}
+
+bool lines_next(Lines *lines)
+{
+    char *end = NULL;
+    while (!(end = memchr(lines->buffer + lines->next, lines->terminator,
+                          lines->filled - lines->next)) &&
+           !lines->exhausted)
+        refill(lines);
+    if (!end && lines->next == lines->filled)
+        return false;
+
+    lines->text = lines->buffer + lines->next;
+    lines->unfinished = !end;
+    lines->length = end ? (size_t)(end - lines->text) : lines->filled - lines->next;
+    lines->next += lines->length + (end != NULL);
+    lines->number++;
+    /* Ctrl-Z ends files written under DOS. */
+    for (; lines->length &&
+           (lines->text[lines->length - 1] == '\r' || lines->text[lines->length - 1] == '\x1a');
+         lines->length--)
+        lines->unfinished = false;
+    lines->text[lines->length] = '\0';
+    if (lines->next > lines->clean_end)
+        repair(lines);
+    return true;
+}
+
+void lines_close(Lines *lines)
+{
+    free(lines->buffer);
+    text_free(&lines->repaired);
+}

@@ -1,0 +1,18 @@
+/* Allocation that never returns NULL: running out of memory aborts with a message. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#define NEVER_NULL __attribute__((returns_nonnull))
+
+NEVER_NULL void *memory_zeroed(size_t count, size_t size);
+NEVER_NULL void *memory_resize(void *block, size_t count, size_t size);
+NEVER_NULL void *memory_copy(const void *block, size_t size);
+
+/* Returns `array` with room for the element at index `used`, doubling `*capacity` if need be. */
+NEVER_NULL void *memory_grow(void *array, size_t used, size_t *capacity, size_t size);
+
+#endif

@@ -1,0 +1,184 @@
+#include "base/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+static const double powers_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                       1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+                                       1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+enum { LARGEST_POWER = COUNT_OF(powers_of_ten) - 1 };
+
+/* The digits read so far stand for mantissa x 10^exponent. */
+typedef struct {
+    uint64_t mantissa;
+    int exponent;
+} Decimal;
+
+static const char *scan_digits(const char *at, Decimal *number, bool fraction)
+{
+    for (; char_is_digit(*at); at++) {
+        bool fits = number->mantissa < UINT64_MAX / 10 - 1;
+        if (fits)
+            number->mantissa = number->mantissa * 10 + (uint64_t)(*at - '0');
+        number->exponent += fits ? -(int)fraction : !fraction;
+    }
+    return at;
+}
+
+static size_t group_mark_length(const char *at, char decimal)
+{
+    if (*at == (decimal == '.' ? ',' : '.') || *at == ' ' || *at == '\'')
+        return 1;
+    if (string_after(at, "\xc2\xa0"))
+        return 2;
+    bool narrow_space = string_after(at, "\xe2\x80\xaf") || string_after(at, "\xe2\x80\x89");
+    return narrow_space || string_after(at, "\xe2\x80\x99") ? 3 : 0;
+}
+
+/* Groups hold three digits; all but the last may hold two, as in India's 12,34,567. */
+static const char *scan_groups(const char *at, char decimal, Decimal *number)
+{
+    const char *end = at;
+    Decimal so_far = *number;
+    for (size_t mark; (mark = group_mark_length(at, decimal)) != 0;) {
+        const char *group = at + mark;
+        at = scan_digits(group, &so_far, false);
+        if (at - group == 3) {
+            end = at;
+            *number = so_far;
+        } else if (at - group != 2 || group[-1] != ',') {
+            break;
+        }
+    }
+    return end;
+}
+
+static const char *scan_exponent(const char *at, Decimal *number)
+{
+    const char *digits = at + 1 + (at[1] == '+' || at[1] == '-');
+    if (!char_is_digit(*digits))
+        return at;
+    int exponent = 0;
+    for (; char_is_digit(*digits); digits++)
+        if (exponent < 1000)
+            exponent = exponent * 10 + (*digits - '0');
+    number->exponent += at[1] == '-' ? -exponent : exponent;
+    return digits;
+}
+
+static double value_of(Decimal number)
+{
+    double mantissa = (double)number.mantissa;
+    if (abs(number.exponent) > LARGEST_POWER)
+        return mantissa * pow(10, number.exponent);
+    return number.exponent < 0 ? mantissa / powers_of_ten[-number.exponent]
+                               : mantissa * powers_of_ten[number.exponent];
+}
+
+const char *number_scan(const char *text, char decimal, double *value)
+{
+    Decimal number = {0};
+    const char *first = text + (*text == '-' || *text == '+');
+    const char *at = scan_digits(first, &number, false);
+    if (*at && *at != decimal && at > first && at - first <= 3 && *first != '0')
+        at = scan_groups(at, decimal, &number);
+    if (*at == decimal && (at > first || char_is_digit(at[1])))
+        at = scan_digits(at + 1, &number, true);
+    if (at == first)
+        return NULL;
+    if (*at == 'e' || *at == 'E')
+        at = scan_exponent(at, &number);
+    double magnitude = value_of(number);
+    /* No profiler writes more, and products of such numbers stay finite. */
+    if (!(magnitude < 1e30))
+        return NULL;
+    *value = *text == '-' && magnitude > 0 ? -magnitude : magnitude;
+    return at;
+}
+
+bool number_parse(const char *text, char decimal, double *value)
+{
+    double scanned = 0;
+    const char *end = number_scan(text, decimal, &scanned);
+    if (!end || *end)
+        return false;
+    *value = scanned;
+    return true;
+}
+
+bool number_parse_hex(const char *text, uint64_t *value)
+{
+    if (text[0] == '0' && char_lower(text[1]) == 'x')
+        text += 2;
+    uint64_t sum = 0;
+    size_t length = 0;
+    for (; text[length]; length++) {
+        char digit = char_lower(text[length]);
+        if (!char_is_digit(digit) && (digit < 'a' || digit > 'f'))
+            return false;
+        sum = sum << 4 | (uint64_t)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
+    }
+    *value = sum;
+    return length > 0 && length <= 16;
+}
+
+static int decimals_for(double magnitude, int significant)
+{
+    int decimals = significant;
+    for (int whole = 0; decimals > 0 && magnitude >= powers_of_ten[whole]; whole++)
+        decimals--;
+    for (int zeros = 1; zeros < 7 && magnitude * powers_of_ten[zeros] < 1; zeros++)
+        decimals++;
+    return decimals;
+}
+
+/* By hand, as snprintf would take most of the time of a conversion with --by launch. */
+static NumberText write_fixed(double value, int significant, bool grouped, bool keep_zeros)
+{
+    NumberText out;
+    double magnitude = fabs(value);
+    if (!(magnitude < 1e18) || (magnitude > 0 && magnitude < 1e-6 && significant > 0)) {
+        snprintf(out.text, sizeof out.text, "%.*g", significant ? significant : 15, value);
+        return out;
+    }
+    int decimals = magnitude > 0 && significant > 0 ? decimals_for(magnitude, significant) : 0;
+    uint64_t digits = (uint64_t)llround(magnitude * powers_of_ten[decimals]);
+    bool rounded_up = decimals > 0 && (double)digits >= powers_of_ten[significant];
+    for (; decimals > 0 && digits % 10 == 0 && (!keep_zeros || rounded_up); decimals--) {
+        digits /= 10;
+        rounded_up = false;
+    }
+    char reversed[sizeof out.text];
+    size_t length = 0, written = 0;
+    if (value < 0 && digits)
+        out.text[written++] = '-';
+    for (int place = -decimals; digits || place <= 0; place++, digits /= 10) {
+        if (place == 0 && decimals)
+            reversed[length++] = '.';
+        if (grouped && place > 0 && place % 3 == 0)
+            reversed[length++] = ',';
+        reversed[length++] = (char)('0' + digits % 10);
+    }
+    while (length)
+        out.text[written++] = reversed[--length];
+    out.text[written] = '\0';
+    return out;
+}
+
+NumberText number_plain(double value, int significant)
+{
+    return write_fixed(value, significant, false, false);
+}
+
+NumberText number_grouped(double value)
+{
+    return write_fixed(value, fabs(value) < 100 ? 5 : 6, true, false);
+}
+
+NumberText number_short(double value)
+{
+    return write_fixed(value, 3, true, true);
+}

@@ -1,0 +1,205 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *reserve(Text *text, size_t more)
+{
+    if (!text->data || text->length + more >= text->capacity) {
+        text->capacity = (text->length + more) * 2 + 16;
+        text->data = memory_resize(text->data, text->capacity, 1);
+    }
+    return text->data + text->length;
+}
+
+void text_append(Text *text, const char *bytes, size_t length)
+{
+    char *end = reserve(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+    text->length += length;
+}
+
+void text_add(Text *text, const char *string)
+{
+    text_append(text, string, strlen(string));
+}
+
+void text_add_char(Text *text, char character)
+{
+    char *end = reserve(text, 1);
+    end[0] = character;
+    end[1] = '\0';
+    text->length++;
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    if (length >= 0) {
+        vsnprintf(reserve(text, (size_t)length), (size_t)length + 1, format, again);
+        text->length += (size_t)length;
+    }
+    va_end(again);
+}
+
+void text_printf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_item(Text *text, const char *separator, const char *item)
+{
+    if (text->length)
+        text_add(text, separator);
+    text_add(text, item);
+}
+
+void text_clear(Text *text)
+{
+    text->length = 0;
+    if (text->data)
+        text->data[0] = '\0';
+}
+
+void text_free(Text *text)
+{
+    free(text->data);
+    *text = (Text){0};
+}
+
+const char *text_string(const Text *text)
+{
+    return text->data ? text->data : "";
+}
+
+char *text_take(Text *text)
+{
+    char *string = memory_resize(text->data, text->length + 1, 1);
+    string[text->length] = '\0';
+    *text = (Text){0};
+    return string;
+}
+
+char *string_copy(const char *string)
+{
+    return string ? memory_copy(string, strlen(string) + 1) : NULL;
+}
+
+char *string_format(const char *format, ...)
+{
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&text, format, arguments);
+    va_end(arguments);
+    return text_take(&text);
+}
+
+bool string_equal(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+const char *string_after(const char *string, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(string, prefix, length) == 0 ? string + length : NULL;
+}
+
+const char *string_after_nocase(const char *string, const char *prefix)
+{
+    for (; *prefix; prefix++, string++)
+        if (char_lower(*string) != char_lower(*prefix))
+            return NULL;
+    return string;
+}
+
+const char *string_find_nocase(const char *string, const char *part)
+{
+    for (; *string; string++)
+        if (string_after_nocase(string, part))
+            return string;
+    return NULL;
+}
+
+bool string_ends_with(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+static bool is_no_break_space(const char *at)
+{
+    return at[0] == '\xc2' && at[1] == '\xa0';
+}
+
+char *string_trim(char *string)
+{
+    while (char_is_blank(*string) || is_no_break_space(string))
+        string += char_is_blank(*string) ? 1 : 2;
+    char *end = string + strlen(string);
+    while (end > string) {
+        if (char_is_blank(end[-1]))
+            end--;
+        else if (end - string >= 2 && is_no_break_space(end - 2))
+            end -= 2;
+        else
+            break;
+    }
+    *end = '\0';
+    return string;
+}
+
+char *string_split(char **rest, char separator)
+{
+    char *field = *rest;
+    if (!field)
+        return NULL;
+    *rest = strchr(field, separator);
+    if (*rest)
+        *(*rest)++ = '\0';
+    return field;
+}
+
+void string_key(const char *string, char key[KEY_SIZE])
+{
+    size_t length = 0;
+    for (; *string && length < KEY_SIZE - 1; string++)
+        if (char_is_letter(*string) || char_is_digit(*string) || *string == '%')
+            key[length++] = char_lower(*string);
+    key[length] = '\0';
+}
+
+static size_t lesser(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+size_t string_distance(const char *a, const char *b)
+{
+    size_t rows = strnlen(a, KEY_SIZE - 1), columns = strnlen(b, KEY_SIZE - 1);
+    size_t cost[3][KEY_SIZE] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        size_t *row = cost[i % 3];
+        const size_t *above = cost[(i + 2) % 3], *two_above = cost[(i + 1) % 3];
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            row[j] =
+                lesser(lesser(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = lesser(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return cost[rows % 3][columns];
+}

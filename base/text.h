@@ -1,0 +1,71 @@
+/* Strings: a growing buffer, comparisons, and names reduced to keys. ASCII rules in any locale. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/memory.h"
+
+/* Zero-initialised means empty. `data` is terminated once anything was added. */
+typedef struct {
+    char *data;
+    size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_add_char(Text *text, char character);
+PRINTF_LIKE(2, 3) void text_printf(Text *text, const char *format, ...);
+PRINTF_LIKE(2, 0) void text_vprintf(Text *text, const char *format, va_list arguments);
+/* Adds `separator` first unless the text is empty. */
+void text_add_item(Text *text, const char *separator, const char *item);
+void text_clear(Text *text);
+void text_free(Text *text);
+NEVER_NULL const char *text_string(const Text *text);
+/* Hands the string to the caller, who frees it, and leaves the text empty. */
+NEVER_NULL char *text_take(Text *text);
+
+/* NULL stays NULL. */
+char *string_copy(const char *string);
+NEVER_NULL PRINTF_LIKE(1, 2) char *string_format(const char *format, ...);
+/* Two NULLs are equal. */
+bool string_equal(const char *a, const char *b);
+/* What follows `prefix`, or NULL if the string starts otherwise. */
+const char *string_after(const char *string, const char *prefix);
+const char *string_after_nocase(const char *string, const char *prefix);
+const char *string_find_nocase(const char *string, const char *part);
+bool string_ends_with(const char *string, const char *suffix);
+/* Cuts blanks and no-break spaces from both ends, in place. */
+char *string_trim(char *string);
+/* Returns the field at `*rest`, ended in place at `separator`; `*rest` is NULL after the last. */
+char *string_split(char **rest, char separator);
+
+/* Lower-case letters, digits and '%' only, so that "GPU Time" and "gpu_time" meet. */
+#define KEY_SIZE 128
+void string_key(const char *string, char key[KEY_SIZE]);
+/* Edits (insert, delete, replace, swap) between two keys. */
+size_t string_distance(const char *a, const char *b);
+
+static inline bool char_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool char_is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static inline bool char_is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline char char_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c);
+}
+
+#endif
