@@ -1,0 +1,67 @@
+#include "parsers/reader.h"
+
+#include <string.h>
+
+Run *reader_begin_run(Reader *reader, Tool tool, const char *file)
+{
+    reader_end_run(reader);
+    reader->run = run_new(tool, file);
+    reader->run->keep_readings = reader->keep_readings;
+    return reader->run;
+}
+
+void reader_emit(Reader *reader, const Launch *launch)
+{
+    reader->emitted++;
+    reader->sink.launch(reader->sink.context, launch);
+}
+
+void reader_end_run(Reader *reader)
+{
+    if (!reader->run)
+        return;
+    reader->sink.end_run(reader->sink.context, reader->run);
+    run_release(reader->run);
+    reader->run = NULL;
+}
+
+char reader_decimal(Reader *reader, const Source *source, const DecimalVotes *votes, char delimiter)
+{
+    if (reader->decimal)
+        return reader->decimal;
+    char decimal = decimal_settle(votes, delimiter);
+    if (!decimal)
+        diag_error(reader->diagnostics, source->name, votes->doubtful_line,
+                   "the '%c' in %s may be a decimal mark or group thousands, and no other number "
+                   "settles it; give --decimal dot or --decimal comma",
+                   votes->doubtful_mark, votes->doubtful);
+    return decimal;
+}
+
+static bool looks_like_date(const char *cell)
+{
+    static const char *const months[] = {"jan", "feb", "mar", "mrz", "apr", "may", "mai", "jun",
+                                         "jul", "aug", "sep", "oct", "okt", "nov", "dec", "dez"};
+    size_t separators = 0;
+    for (const char *at = cell; *at; at++)
+        separators += *at == '/' || *at == '-' || *at == ':';
+    for (size_t i = 0; i < COUNT_OF(months); i++)
+        if (string_find_nocase(cell, months[i]))
+            return strpbrk(cell, "0123456789") != NULL;
+    return separators >= 2 && char_is_digit(*cell);
+}
+
+void reader_bad_number(Reader *reader, const char *file, size_t line, const char *column,
+                       const char *cell)
+{
+    const char *cause = "is not a number";
+    if (*cell == '#' || string_after(cell, "Err:"))
+        cause = "is a spreadsheet's error mark";
+    else if (looks_like_date(cell))
+        cause = "looks like a number that a spreadsheet turned into a date";
+    else if (*cell == '-' && char_is_digit(cell[1]))
+        cause = "cannot be negative";
+    diag_error(reader->diagnostics, file, line,
+               "%.60s '%.40s' %s, so the row is left out; correct it from the original log", column,
+               cell, cause);
+}

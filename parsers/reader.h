@@ -1,0 +1,50 @@
+/* What every format's reader is given, and how it hands over launches. */
+#ifndef PARSERS_READER_H
+#define PARSERS_READER_H
+
+#include "base/decimal_mark.h"
+#include "base/source.h"
+#include "record/launch.h"
+
+typedef struct {
+    void (*launch)(void *context, const Launch *launch);
+    void (*end_run)(void *context, Run *run);
+    void *context;
+} LaunchSink;
+
+typedef struct {
+    const Catalogue *catalogue;
+    Diagnostics *diagnostics;
+    LaunchSink sink;
+    char decimal; /* the user's --decimal, or 0 */
+    bool keep_readings;
+
+    Run *run;         /* the open run, or NULL */
+    size_t emitted;   /* launches so far */
+    bool unsupported; /* set by a reader that knows the format and refuses it */
+} Reader;
+
+/* One input format. */
+typedef struct {
+    const char *name;
+    /* Judges by `source->head`, never by the file's name. */
+    bool (*probe)(const Source *source, const Catalogue *catalogue);
+    void (*read)(Reader *reader, const Source *source);
+} Format;
+
+/* Ends any open run and starts another. Set what is known of it before the first launch. */
+Run *reader_begin_run(Reader *reader, Tool tool, const char *file);
+/* The launch and its symbol may be reused as soon as this returns. */
+void reader_emit(Reader *reader, const Launch *launch);
+/* Does nothing if no run is open. */
+void reader_end_run(Reader *reader);
+
+/* The file's decimal mark; 0, with an error that names the doubtful number, if it cannot be told.
+ */
+char reader_decimal(Reader *reader, const Source *source, const DecimalVotes *votes,
+                    char delimiter);
+/* Reports a cell that should be a number, and names spreadsheet damage where it sees it. */
+void reader_bad_number(Reader *reader, const char *file, size_t line, const char *column,
+                       const char *cell);
+
+#endif

@@ -1,0 +1,161 @@
+#include "record/catalogue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/data_table.h"
+#include "base/number.h"
+#include "base/text.h"
+
+static const unsigned char table_bytes[] = {
+#include "record/counters.tsv.inc"
+};
+
+static const char *const role_names[] = {
+#define ROLE(id) #id,
+#include "record/roles.def"
+#undef ROLE
+};
+
+enum { NAME, ROLE_NAME, GENERATIONS, SCOPE_NAME, UNIT, SPELLINGS, NCU, MEANING };
+enum { PARTS_PER_MARK = 4, LONGEST_NAME = 160 };
+
+static Role role_named(Catalogue *catalogue, const char *name)
+{
+    if (!*name)
+        return ROLE_NONE;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (strcmp(role_names[role], name) == 0)
+            return role;
+    catalogue->faults++;
+    return ROLE_NONE;
+}
+
+static int cc_at(const char *text)
+{
+    double cc = 0;
+    return number_scan(text, '.', &cc) ? (int)lround(cc * 10) : CC_LATEST;
+}
+
+static Counter counter_from(Catalogue *catalogue, char *const *field)
+{
+    const char *dash = strchr(field[GENERATIONS], '-');
+    const char *scope = field[SCOPE_NAME];
+    Counter counter = {.name = field[NAME],
+                       .role = role_named(catalogue, field[ROLE_NAME]),
+                       .first_cc = cc_at(field[GENERATIONS]),
+                       .last_cc = cc_at(dash ? dash + 1 : field[GENERATIONS]),
+                       .scope = strcmp(scope, "sm") == 0    ? SCOPE_SM
+                                : strcmp(scope, "tpc") == 0 ? SCOPE_TPC
+                                                            : SCOPE_GPU,
+                       .unit = field[UNIT],
+                       .factor = string_after(field[UNIT], "level")             ? 10
+                                 : strcmp(field[UNIT], "sectors a second") == 0 ? 32
+                                                                                : 1,
+                       .spellings = field[SPELLINGS],
+                       .ncu = field[NCU],
+                       .meaning = field[MEANING]};
+    catalogue->faults += counter.scope == SCOPE_GPU && strcmp(scope, "gpu") != 0;
+    return counter;
+}
+
+static void index_key(Catalogue *catalogue, const char *spelling, CounterRef ref)
+{
+    char key[KEY_SIZE];
+    string_key(spelling, key);
+    MapEntry *entry = map_entry(&catalogue->by_key, key, strlen(key));
+    if (!entry->value)
+        entry->value = memory_copy(&ref, sizeof ref);
+    else if (((const CounterRef *)entry->value)->counter != ref.counter)
+        catalogue->faults++;
+}
+
+/* Indexes one spelling, with each '#' as every digit it can be. */
+static void index_spelling(Catalogue *catalogue, const Counter *counter, const char *spelling,
+                           size_t length)
+{
+    char name[LONGEST_NAME] = {0};
+    memcpy(name, spelling, length < sizeof name ? length : sizeof name - 1);
+    char *low = strrchr(name, '#'), *high = strchr(name, '#');
+    if (!low) {
+        index_key(catalogue, name, (CounterRef){counter, ALL_PARTS});
+        return;
+    }
+    int parts = high == low ? PARTS_PER_MARK : PARTS_PER_MARK * PARTS_PER_MARK;
+    for (int part = 0; part < parts; part++) {
+        *high = (char)('0' + part / PARTS_PER_MARK);
+        *low = (char)('0' + part % PARTS_PER_MARK);
+        index_key(catalogue, name, (CounterRef){counter, (uint16_t)(1U << part)});
+    }
+}
+
+static void index_counter(Catalogue *catalogue, const Counter *counter)
+{
+    index_spelling(catalogue, counter, counter->name, strlen(counter->name));
+    for (const char *at = counter->spellings; *at; at += strspn(at, "|")) {
+        size_t length = strcspn(at, "|");
+        index_spelling(catalogue, counter, at, length);
+        at += length;
+    }
+    if (counter->role == ROLE_NONE)
+        return;
+    if (!catalogue->roles[counter->role].counter) {
+        catalogue->roles[counter->role].counter = counter;
+        catalogue->roles[counter->role].first_cc = CC_LATEST;
+    }
+    if (counter->first_cc < catalogue->roles[counter->role].first_cc)
+        catalogue->roles[counter->role].first_cc = counter->first_cc;
+    if (counter->last_cc > catalogue->roles[counter->role].last_cc)
+        catalogue->roles[counter->role].last_cc = counter->last_cc;
+}
+
+Catalogue *catalogue_load(void)
+{
+    Catalogue *catalogue = memory_zeroed(1, sizeof *catalogue);
+    DataTable table;
+    data_table_open(&table, table_bytes, sizeof table_bytes);
+    catalogue->storage = table.storage;
+    for (size_t capacity = 0; data_table_next(&table);) {
+        catalogue->counters =
+            memory_grow(catalogue->counters, catalogue->count, &capacity, sizeof(Counter));
+        catalogue->counters[catalogue->count++] = counter_from(catalogue, table.fields);
+    }
+    for (size_t i = 0; i < catalogue->count; i++)
+        index_counter(catalogue, &catalogue->counters[i]);
+    return catalogue;
+}
+
+CounterRef catalogue_find(const Catalogue *catalogue, const char *name)
+{
+    char key[KEY_SIZE];
+    string_key(name, key);
+    const CounterRef *ref = map_get(&catalogue->by_key, key);
+    return ref ? *ref : (CounterRef){NULL, ALL_PARTS};
+}
+
+const Counter *catalogue_nearest(const Catalogue *catalogue, const char *name)
+{
+    char key[KEY_SIZE];
+    string_key(name, key);
+    const Counter *nearest = NULL;
+    size_t fewest = strlen(key) < 8 ? 2 : 3;
+    for (size_t i = 0; i < catalogue->by_key.count; i++) {
+        const MapEntry *entry = &catalogue->by_key.entries[i];
+        size_t edits = string_distance(key, entry->key);
+        if (edits < fewest) {
+            fewest = edits;
+            nearest = ((const CounterRef *)entry->value)->counter;
+        }
+    }
+    return nearest;
+}
+
+void catalogue_free(Catalogue *catalogue)
+{
+    if (!catalogue)
+        return;
+    map_free(&catalogue->by_key, free);
+    free(catalogue->counters);
+    free(catalogue->storage);
+    free(catalogue);
+}

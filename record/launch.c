@@ -1,0 +1,138 @@
+#include "record/launch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void launch_begin(Launch *launch, Run *run, const LoggedDevice *device, size_t line)
+{
+    launch->run = run;
+    launch->device = device;
+    launch->line = line;
+    launch->symbol = "";
+    launch->kind = KIND_KERNEL;
+    launch->direction[0] = '\0';
+    launch->name_cut = launch->summary = launch->time_merged = false;
+    launch->launches = 1;
+    launch->time_us = launch->start_us = launch->stream = UNKNOWN;
+    launch->blocks = launch->threads_per_block = launch->occupancy = UNKNOWN;
+    launch->notes = 0;
+    launch->passes = &run->passes;
+    launch->busiest_memory = launch->busiest_compute = NULL;
+    launch->reading_count = 0;
+    launch->present = launch->invalid = (RoleSet){{0}};
+}
+
+/* "HtoD" from "HtoDasync" or " HtoD [sync]"; false if no direction starts here. */
+static bool read_direction(const char *text, char direction[8])
+{
+    static const char lower[] = "hdap", upper[] = "HDAP";
+    text += *text == ' ';
+    const char *from = *text ? strchr(lower, char_lower(text[0])) : NULL;
+    const char *rest = from ? string_after_nocase(text + 1, "to") : NULL;
+    const char *to = rest && *rest ? strchr(lower, char_lower(*rest)) : NULL;
+    if (!to || (char_is_letter(rest[1]) && !string_after_nocase(rest + 1, "async")) ||
+        rest[1] == '_')
+        return false;
+    memcpy(direction, (char[]){upper[from - lower], 't', 'o', upper[to - lower], '\0'}, 5);
+    return true;
+}
+
+/*
+ * Copies are "memcopy", "memcpyHtoDasync", "[CUDA memcpy HtoD]" or "Memcpy HtoD [sync]". The old
+ * driver's "memset32_aligned1D" is a kernel with counters, and so is a user's "memcpy_kernel".
+ */
+void launch_set_symbol(Launch *launch, const char *symbol)
+{
+    launch->symbol = symbol;
+    launch->kind = KIND_KERNEL;
+    if (char_lower(*symbol) != 'm' && *symbol != '[')
+        return;
+    const char *bracketed = string_after_nocase(symbol, "[CUDA ");
+    const char *name = bracketed ? bracketed : symbol, *rest = NULL;
+    if ((rest = string_after_nocase(name, "memcpy")) ||
+        (rest = string_after_nocase(name, "memcopy"))) {
+        if (read_direction(rest, launch->direction) || bracketed || !*rest)
+            launch->kind = KIND_COPY;
+    } else if ((rest = string_after_nocase(name, "memset")) &&
+               (bracketed || !*rest || *rest == ' ')) {
+        launch->kind = KIND_MEMSET;
+    }
+}
+
+void launch_set(Launch *launch, Role role, double value, int prefix)
+{
+    if (!known(value))
+        return;
+    roles_add(&launch->present, role);
+    launch->value[role] = value;
+    launch->prefix[role] = (uint8_t)prefix;
+    launch->parts[role] = ALL_PARTS;
+}
+
+static void add_reading(Launch *launch, Reading reading)
+{
+    launch->readings = memory_grow(launch->readings, launch->reading_count,
+                                   &launch->reading_capacity, sizeof reading);
+    launch->readings[launch->reading_count++] = reading;
+}
+
+static void keep_highest(Launch *launch, const Counter *counter, double value)
+{
+    if (value <= launch_value(launch, counter->role))
+        return;
+    launch_set(launch, counter->role, value, 0);
+    if (counter->role == ROLE_MEMORY_PCT)
+        launch->busiest_memory = counter;
+    else
+        launch->busiest_compute = counter;
+}
+
+void launch_add(Launch *launch, const char *name, CounterRef ref, double value, int prefix)
+{
+    if (launch->run->keep_readings)
+        add_reading(launch, (Reading){name, ref.counter, value, prefix});
+    if (!ref.counter || ref.counter->role == ROLE_NONE)
+        return;
+    Role role = ref.counter->role;
+    bool had = launch_has(launch, role);
+    value *= ref.counter->factor;
+
+    if (!known(value)) {
+        /* A sum that lacks one part is no sum. */
+        if (had && launch->parts[role] != ALL_PARTS)
+            roles_remove(&launch->present, role);
+        roles_add(&launch->invalid, role);
+    } else if (role == ROLE_MEMORY_PCT || role == ROLE_COMPUTE_PCT) {
+        keep_highest(launch, ref.counter, value);
+    } else if (ref.part == ALL_PARTS) {
+        if (!had || launch->parts[role] != ALL_PARTS)
+            launch_set(launch, role, value, prefix);
+    } else if (!roles_have(&launch->invalid, role) && !(had && (launch->parts[role] & ref.part))) {
+        uint16_t parts = had ? launch->parts[role] : 0;
+        launch_set(launch, role, value + (had ? launch->value[role] : 0), prefix);
+        launch->parts[role] = parts | ref.part;
+    }
+}
+
+void launch_note_spread(Launch *launch, double smallest, double largest)
+{
+    if (largest > 0 && largest >= 2 * smallest)
+        launch->notes |= NOTE_BIT(VARIED);
+}
+
+void launch_copy(Launch *to, const Launch *from)
+{
+    free(to->readings);
+    *to = *from;
+    to->reading_capacity = from->reading_count;
+    to->readings = from->reading_count
+                       ? memory_copy(from->readings, from->reading_count * sizeof(Reading))
+                       : NULL;
+}
+
+void launch_free(Launch *launch)
+{
+    free(launch->readings);
+    launch->readings = NULL;
+    launch->reading_count = launch->reading_capacity = 0;
+}

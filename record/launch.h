@@ -1,0 +1,77 @@
+/* The one record that every reader emits: a launch, a copy, or a summary of several. */
+#ifndef RECORD_LAUNCH_H
+#define RECORD_LAUNCH_H
+
+#include "base/number.h"
+#include "record/catalogue.h"
+#include "record/run.h"
+
+typedef enum { KIND_KERNEL, KIND_COPY, KIND_MEMSET, KIND_COUNT } LaunchKind;
+
+/* A counter as it was logged, for --show-counters. */
+typedef struct {
+    const char *name;       /* lives as long as the run */
+    const Counter *counter; /* NULL if the catalogue lacks it */
+    double value;
+    int prefix;
+} Reading;
+
+/* Whatever the log does not give is UNKNOWN. A summary holds the means of its launches. */
+typedef struct {
+    Run *run;
+    const LoggedDevice *device;
+    size_t line;
+    const char *symbol; /* as logged, less any correlation suffix */
+    bool name_cut;      /* the profiler may have cut the name short */
+    LaunchKind kind;
+    char direction[8]; /* of a copy: "HtoD", "DtoH", ... or "" */
+    bool summary;
+    double launches;
+    double time_us, start_us, stream;
+    bool time_merged; /* the time is from another run than the counters */
+    double blocks, threads_per_block;
+    double occupancy; /* theoretical, 0 to 1 */
+    Notes notes;
+    const Passes *passes;
+    const Counter *busiest_memory, *busiest_compute; /* behind ROLE_MEMORY_PCT, ROLE_COMPUTE_PCT */
+
+    Reading *readings; /* filled if the run keeps them */
+    size_t reading_count, reading_capacity;
+
+    RoleSet present, invalid;
+    /* These three mean something only for the roles present. */
+    double value[ROLE_COUNT];   /* with KB, MB and GB read as powers of 1000 */
+    uint8_t prefix[ROLE_COUNT]; /* how often that base entered the value, as in Unit */
+    uint16_t parts[ROLE_COUNT];
+} Launch;
+
+/* Starts one kernel launch in a Launch that is zeroed or was used before. */
+void launch_begin(Launch *launch, Run *run, const LoggedDevice *device, size_t line);
+/* Sets the symbol, which must hold until the launch is emitted, and the kind that it implies. */
+void launch_set_symbol(Launch *launch, const char *symbol);
+
+/*
+ * Adds a logged counter; parts of a sliced one add up, and a repeat is ignored. `name` must live
+ * as long as the run. An UNKNOWN value marks the counter as overflowed or invalid.
+ */
+void launch_add(Launch *launch, const char *name, CounterRef ref, double value, int prefix);
+/* Sets a role directly, for what is no counter, such as a copy's size. */
+void launch_set(Launch *launch, Role role, double value, int prefix);
+/* Notes that a summary pools launches whose times or counts differ widely. */
+void launch_note_spread(Launch *launch, double smallest, double largest);
+
+/* `to` must be zeroed or used before. The symbol is shared, not copied. */
+void launch_copy(Launch *to, const Launch *from);
+void launch_free(Launch *launch);
+
+static inline bool launch_has(const Launch *launch, Role role)
+{
+    return roles_have(&launch->present, role);
+}
+
+static inline double launch_value(const Launch *launch, Role role)
+{
+    return launch_has(launch, role) ? launch->value[role] : UNKNOWN;
+}
+
+#endif

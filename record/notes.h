@@ -1,0 +1,35 @@
+/* Short stable codes for what a reader of a figure should know. The list is notes.def. */
+#ifndef RECORD_NOTES_H
+#define RECORD_NOTES_H
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+typedef enum {
+#define NOTE(id, code, meaning, remedy) NOTE_INDEX_##id,
+#include "record/notes.def"
+#undef NOTE
+    NOTE_COUNT
+} NoteIndex;
+
+typedef uint64_t Notes;
+#define NOTE_BIT(id) ((Notes)1 << NOTE_INDEX_##id)
+
+_Static_assert(NOTE_COUNT <= 64, "Notes needs more bits");
+
+typedef struct {
+    const char *code, *meaning;
+    const char *remedy; /* NULL unless the note is also a warning */
+} Note;
+
+const Note *note_at(NoteIndex index);
+/* Adds the codes, joined by ';'. */
+void notes_add_codes(Text *text, Notes notes);
+
+static inline bool notes_have(Notes notes, NoteIndex index)
+{
+    return notes >> index & 1;
+}
+
+#endif

@@ -1,0 +1,59 @@
+/* The quantities that the models read, and sets of them. */
+#ifndef RECORD_ROLE_H
+#define RECORD_ROLE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+#define ROLE(id) ROLE_##id,
+#include "record/roles.def"
+#undef ROLE
+    ROLE_COUNT,
+    ROLE_NONE = ROLE_COUNT /* a counter that is shown but enters no formula */
+} Role;
+
+typedef struct {
+    uint64_t word[2];
+} RoleSet;
+
+_Static_assert(ROLE_COUNT <= 128, "RoleSet needs another word");
+
+static inline bool roles_have(const RoleSet *set, Role role)
+{
+    return set->word[role / 64] >> role % 64 & 1;
+}
+
+static inline void roles_add(RoleSet *set, Role role)
+{
+    set->word[role / 64] |= (uint64_t)1 << role % 64;
+}
+
+static inline void roles_remove(RoleSet *set, Role role)
+{
+    set->word[role / 64] &= ~((uint64_t)1 << role % 64);
+}
+
+static inline RoleSet roles_shared(const RoleSet *a, const RoleSet *b)
+{
+    return (RoleSet){{a->word[0] & b->word[0], a->word[1] & b->word[1]}};
+}
+
+static inline bool roles_empty(const RoleSet *set)
+{
+    return !(set->word[0] | set->word[1]);
+}
+
+/* Takes the lowest role out of `set`; ROLE_NONE once it is empty. */
+static inline Role roles_pop(RoleSet *set)
+{
+    for (unsigned i = 0; i < 2; i++)
+        if (set->word[i]) {
+            unsigned bit = (unsigned)__builtin_ctzll(set->word[i]);
+            set->word[i] &= set->word[i] - 1;
+            return (Role)(i * 64 + bit);
+        }
+    return ROLE_NONE;
+}
+
+#endif
