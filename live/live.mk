@@ -1,0 +1,43 @@
+# Live mode's CUDA part, built where nvcc is found. `make CUDA=no` leaves it out, and
+# `make CUDA_ARCHS=90` builds for one architecture only.
+
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard $(CUDA_HOME)/bin/nvcc /usr/local/cuda/bin/nvcc))
+CUDA ?= $(if $(NVCC),yes,no)
+CUDA_SETTINGS := $(BUILD)/live/cuda-settings
+
+ifneq ($(CUDA),no)
+ifeq ($(NVCC),)
+$(error CUDA=$(CUDA) but nvcc was not found; put it on PATH, or give NVCC=FILE or CUDA=no)
+endif
+
+# Machine code runs on every GPU of its major version, and the PTX on all that come later.
+CUDA_ARCHS ?= $(filter 60 70 75 80 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
+CUDA_ARCHS := $(CUDA_ARCHS)
+CUDA_PTX := compute_$(firstword $(CUDA_ARCHS))
+CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+CUDA_OBJECTS := $(patsubst %.cu,$(BUILD)/%.o,$(wildcard live/cuda/*.cu))
+
+EXTRA_OBJECTS += $(CUDA_OBJECTS)
+LDLIBS += $(addprefix -L,$(wildcard $(CUDA_ROOT)/lib64 $(CUDA_ROOT)/lib)) \
+	-lcudart_static -lstdc++ -ldl -lrt
+
+$(BUILD)/live/gpu_absent.o: CPPFLAGS += -DCPROFCONV_CUDA
+
+# All architectures are assembled from one PTX, so the C++ front end runs once a file.
+$(BUILD)/%.o: %.cu $(CUDA_SETTINGS)
+	@mkdir -p $(@D)
+	@echo "NVCC $<"
+	@$(NVCC) -std=c++17 -O2 -I. -Wno-deprecated-gpu-targets -Xcompiler -Wall,-Wextra,-fPIE \
+		$(if $(WERROR),-Werror all-warnings) -arch=$(CUDA_PTX) \
+		$(addprefix -code=,$(addprefix sm_,$(CUDA_ARCHS)) $(CUDA_PTX)) \
+		$(NVCCFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(CUDA_OBJECTS:.o=.d)
+endif
+
+# Rewritten only when the settings change, which then rebuilds what depends on them.
+$(BUILD)/live/gpu_absent.o: $(CUDA_SETTINGS)
+$(CUDA_SETTINGS): FORCE
+	@mkdir -p $(@D)
+	@echo '$(CUDA) $(CUDA_ARCHS) $(NVCCFLAGS)' | cmp -s - $@ || \
+		echo '$(CUDA) $(CUDA_ARCHS) $(NVCCFLAGS)' > $@
