@@ -43,7 +43,7 @@ bool number_parse_hex(const char *text, uint64_t *value);
 
 /* Returned by value, so that a call can stand in printf's arguments: number_short(x).text */
 typedef struct {
-    char text[48];
+    char text[64];
 } NumberText;
 
 /* Plain digits for programs: every whole digit, and decimals up to `significant` digits in all. */

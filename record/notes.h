@@ -16,11 +16,14 @@ typedef enum {
 typedef uint64_t Notes;
 #define NOTE_BIT(id) ((Notes)1 << NOTE_INDEX_##id)
 
+/* Their messages are no warnings: the figures are right as they stand. */
+#define NOTES_HARMLESS NOTE_BIT(WRITES_IN_L2)
+
 _Static_assert(NOTE_COUNT <= 64, "Notes needs more bits");
 
 typedef struct {
     const char *code, *meaning;
-    const char *remedy; /* NULL unless the note is also a warning */
+    const char *remedy; /* NULL unless the note is also a message */
 } Note;
 
 const Note *note_at(NoteIndex index);
