@@ -47,6 +47,11 @@ size_t title_field(const char *const *keys, size_t count, const char *title)
     return field;
 }
 
+bool may_be_header(const char *line)
+{
+    return char_is_letter(line[strspn(line, " \t,;|\"")]);
+}
+
 double shape_size(const char *text)
 {
     double size = 1;
@@ -92,6 +97,15 @@ bool reports_true_memory_clock(double cc)
         if (lround(cc * 10) == tegra[i])
             return false;
     return true;
+}
+
+Dimension counter_dimension(const Counter *counter)
+{
+    if (string_ends_with(counter->unit, " a second"))
+        return DIMENSION_RATE;
+    if (strcmp(counter->unit, "%") == 0)
+        return DIMENSION_PERCENT;
+    return strcmp(counter->unit, "byte") == 0 ? DIMENSION_BYTES : DIMENSION_NONE;
 }
 
 /* The least difference between two launches that says they did different work; 0 if none does. */

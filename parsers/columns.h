@@ -23,12 +23,22 @@ Title title_split(const char *text);
 /* The index in `keys` of the entry that lists the title's key among its words; else `count`. */
 size_t title_field(const char *const *keys, size_t count, const char *title);
 
+/* False for a line that opens with a number or as a comment, which rules out most rows cheaply. */
+bool may_be_header(const char *line);
+
 /* The product of "(256, 1, 1)" or "(256 1 1)"; UNKNOWN for anything else. */
 double shape_size(const char *text);
 /* The run's device for "Tesla K40c (0)", "Tesla K40c" or "0". */
 LoggedDevice *device_labelled(Run *run, const char *label);
 /* Tegra chips report a memory clock that is not their memory's. */
 bool reports_true_memory_clock(double cc);
+
+/* What the counter's values measure. A rate of sectors is a rate too. */
+Dimension counter_dimension(const Counter *counter);
+static inline bool counter_has_role(const Counter *counter)
+{
+    return counter && counter->role != ROLE_NONE;
+}
 
 /* Notes that a summary's launches differ, if this counter's extremes show it. */
 void note_count_spread(Launch *launch, const Counter *counter, double smallest, double largest);

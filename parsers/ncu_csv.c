@@ -14,12 +14,16 @@
 #include "parsers/ncu_launch.h"
 #include "parsers/ncu_survey.h"
 
+/* Below the first line, a header counts only with a row: scripts and prose quote headers too. */
 static bool is_ncu_line(void *table, Lines *lines)
 {
-    return string_after(lines->text, "==PROF== ") ||
-           string_after(lines->text, "==WARNING== No kernels were profiled") ||
-           string_after(lines->text, "==ERROR== ERR_NVGPUCTRPERM") ||
-           ncu_table_header(table, lines);
+    if (string_after(lines->text, "==PROF== ") ||
+        string_after(lines->text, "==WARNING== No kernels were profiled") ||
+        string_after(lines->text, "==ERROR== ERR_NVGPUCTRPERM"))
+        return true;
+    if (ncu_table_header(table, lines))
+        return lines->number == 1;
+    return ncu_table_row(table, lines) == NCU_ROW;
 }
 
 static bool probe(const Source *source, const Catalogue *catalogue)

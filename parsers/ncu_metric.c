@@ -58,11 +58,11 @@ static NcuUnit unit_from(const char *text)
 
 static bool unit_fits(const Counter *counter, NcuUnit unit)
 {
-    Dimension dimension = strcmp(counter->unit, "%") == 0       ? DIMENSION_PERCENT
-                          : string_after(counter->unit, "byte") ? DIMENSION_BYTES
-                                                                : DIMENSION_NONE;
-    return unit.dimension == dimension && !unit.per_other &&
-           unit.per_second == string_ends_with(counter->unit, " a second");
+    Dimension wanted = counter_dimension(counter);
+    if (wanted != DIMENSION_RATE)
+        return unit.dimension == wanted && !unit.per_second && !unit.per_other;
+    bool of_bytes = string_after(counter->unit, "byte") != NULL;
+    return unit.per_second && unit.dimension == (of_bytes ? DIMENSION_BYTES : DIMENSION_NONE);
 }
 
 /* One label may stand for a percentage in one section and for a rate in another. */
@@ -103,8 +103,7 @@ NcuMetric ncu_metric(const Catalogue *catalogue, Run *run, const char *name, con
 
 bool ncu_metric_matters(const NcuMetric *metric)
 {
-    return metric->target == TARGET_TIME ||
-           (metric->ref.counter && metric->ref.counter->role != ROLE_NONE);
+    return metric->target == TARGET_TIME || counter_has_role(metric->ref.counter);
 }
 
 bool ncu_metric_is_whole(const char *name, const char *unit)

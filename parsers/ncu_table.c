@@ -75,8 +75,7 @@ static void read_units(NcuTable *table, const Lines *lines)
 
 bool ncu_table_header(NcuTable *table, const Lines *lines)
 {
-    if (char_is_digit(lines->text[lines->text[0] == '"']) ||
-        !string_find_nocase(lines->text, "name"))
+    if (!may_be_header(lines->text) || !string_find_nocase(lines->text, "name"))
         return false;
     NcuTable found = {.delimiter = cells_delimiter(lines->text)};
     if (cells_split_quoted(&found.titles, lines->text, lines->length, found.delimiter) !=
