@@ -38,6 +38,24 @@ static inline double greatest(double a, double b)
 const char *number_scan(const char *text, char decimal, double *value);
 /* The same, but the whole of `text` must be the number. */
 bool number_parse(const char *text, char decimal, double *value);
+/* Digits with at most one decimal mark, as nearly every cell is; false for all else. Inlined for
+ * speed. */
+static inline bool number_parse_plain(const char *text, char decimal, double *value)
+{
+    uint64_t digits = 0, divisor = 1;
+    const char *at = text;
+    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+        digits = digits * 10 + digit;
+    if (*at == decimal && at > text)
+        for (unsigned digit; (digit = (unsigned)(*++at - '0')) < 10; divisor *= 10)
+            digits = digits * 10 + digit;
+    if (*at || at == text || at - text > 15)
+        return false;
+    *value =
+        divisor == 1 ? (double)(int64_t)digits : (double)(int64_t)digits / (double)(int64_t)divisor;
+    return true;
+}
+
 /* Hexadecimal, with or without 0x. */
 bool number_parse_hex(const char *text, uint64_t *value);
 

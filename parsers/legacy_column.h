@@ -1,0 +1,38 @@
+/* What a column title or a key of a legacy log stands for. */
+#ifndef PARSERS_LEGACY_COLUMN_H
+#define PARSERS_LEGACY_COLUMN_H
+
+#include "record/catalogue.h"
+
+typedef enum {
+    COLUMN_UNKNOWN,
+    COLUMN_UNUSED, /* known, but says nothing about traffic */
+    COLUMN_METHOD,
+    COLUMN_GPU_TIME,
+    COLUMN_CPU_TIME,
+    COLUMN_TIME_SHARE,
+    COLUMN_CALLS,
+    COLUMN_START,
+    COLUMN_START_HEX,
+    COLUMN_STREAM,
+    COLUMN_OCCUPANCY,
+    COLUMN_GRID, /* one dimension, or all in one cell */
+    COLUMN_BLOCK,
+    COLUMN_BLOCK_Y,
+    COLUMN_BLOCK_Z,
+    COLUMN_COPY_SIZE,
+    COLUMN_COPY_DIRECTION,
+    COLUMN_COUNTER
+} ColumnKind;
+
+typedef struct {
+    ColumnKind kind;
+    const char *title; /* the caller's string */
+    CounterRef counter;
+    double factor; /* from the unit in the title; UNKNOWN if that unit makes no sense here */
+    int pass;      /* from "Run:2" in the title, else 0 */
+} LegacyColumn;
+
+LegacyColumn legacy_column(const Catalogue *catalogue, const char *title);
+
+#endif

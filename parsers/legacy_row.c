@@ -1,0 +1,293 @@
+#include "parsers/legacy_row.h"
+
+#include <string.h>
+
+#include "base/units.h"
+#include "parsers/legacy_comment.h"
+
+#define SATURATED 4294967295.0
+
+bool legacy_check_column(Legacy *legacy, const LegacyColumn *column)
+{
+    Diagnostics *diagnostics = legacy->reader->diagnostics;
+    const char *file = legacy->source->name;
+    size_t line = legacy->lines.number;
+    if (!known(column->factor)) {
+        diag_error(
+            diagnostics, file, line,
+            "the unit in the title '%.60s' does not fit that column; write us, ms or s for a "
+            "time and none for a count",
+            column->title);
+        return false;
+    }
+    if (column->kind != COLUMN_UNKNOWN)
+        return true;
+    const Counter *near = catalogue_nearest(legacy->reader->catalogue, column->title);
+    if (near)
+        diag_warning(diagnostics, file, line,
+                     "column '%.60s' is not known and is not used; did you mean %s?", column->title,
+                     near->name);
+    else
+        diag_note(diagnostics, file, line,
+                  "column '%.60s' is not known and is not used; 'cprofconv counters' lists the "
+                  "known ones",
+                  column->title);
+    return true;
+}
+
+void legacy_row_begin(Legacy *legacy)
+{
+    Run *run = legacy_run(legacy);
+    launch_begin(&legacy->launch, run, legacy->device, legacy->lines.number);
+    legacy->row = (LegacyRow){.block_y = 1, .block_z = 1, .direction = UNKNOWN, .calls = UNKNOWN};
+    legacy->rows++;
+}
+
+static void spoil(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    if (!legacy->row.bad)
+        reader_bad_number(legacy->reader, legacy->source->name, legacy->launch.line, column->title,
+                          value);
+    legacy->row.bad = true;
+}
+
+void legacy_row_reject(Legacy *legacy, const char *cause)
+{
+    if (!legacy->row.bad)
+        diag_error(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line,
+                   "%s, so it is left out; restore it from the original log, or delete it", cause);
+    legacy->row.bad = true;
+}
+
+static bool means_no_value(const char *value)
+{
+    static const char *const marks[] = {"-", "n/a", "na", "nan", "null"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const char *rest = string_after_nocase(value, marks[i]);
+        if (rest && !*rest)
+            return true;
+    }
+    return false;
+}
+
+/* What is no plain number: a count that a spreadsheet shortened, a unit in the cell, or damage. */
+static double unusual_number(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    double number = UNKNOWN;
+    Unit unit = UNIT_NONE;
+    if (means_no_value(value))
+        return UNKNOWN;
+    bool parsed = quantity_parse(value, legacy->decimal, &number, &unit) && number >= 0;
+    bool is_time = column->kind == COLUMN_GPU_TIME || column->kind == COLUMN_CPU_TIME;
+    if (parsed && unit.dimension == DIMENSION_TIME && is_time)
+        return number;
+    if (parsed && unit.dimension == DIMENSION_PERCENT && column->kind == COLUMN_OCCUPANCY)
+        return number / 100;
+    if (!parsed || unit.dimension != DIMENSION_NONE) {
+        spoil(legacy, column, value);
+        return UNKNOWN;
+    }
+    if (column->kind == COLUMN_COUNTER && strchr(value, 'E'))
+        diag_warning(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line,
+                     "a spreadsheet rounded counts of '%.60s' to a few digits; for exact bytes, "
+                     "convert the original log",
+                     column->title);
+    return number * column->factor;
+}
+
+static inline double number_in(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    double number = 0;
+    return number_parse_plain(value, legacy->decimal, &number)
+               ? number * column->factor
+               : unusual_number(legacy, column, value);
+}
+
+/* "16", "16, 16, 1", "[16 16 1]" or "16 x 16". A dimension of 0 or -1 is one that was not used. */
+static double extent_in(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    double product = 1, size = 0;
+    if (number_parse_plain(value, legacy->decimal, &size))
+        return greatest(size, 1);
+    size_t title_length = strlen(column->title);
+    if (strchr("xyz", char_lower(column->title[title_length - 1])))
+        return string_equal(value, "-1") ? 1 : greatest(number_in(legacy, column, value), 1);
+    if (value[strspn(value, "0123456789 ,;x[]()")] || !strpbrk(value, "0123456789")) {
+        spoil(legacy, column, value);
+        return UNKNOWN;
+    }
+    for (const char *at = value; (at = strpbrk(at, "0123456789")) != NULL;) {
+        for (size = 0; char_is_digit(*at); at++)
+            size = least(size * 10 + (*at - '0'), SATURATED);
+        product = least(product * greatest(size, 1), SATURATED * SATURATED);
+    }
+    return product;
+}
+
+static void add_counter(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    double count = 0;
+    if (value[0] == '-' && value[1] == '1' && !value[2])
+        count = SATURATED; /* the same 32 bits, printed with a sign */
+    else if (!known(count = number_in(legacy, column, value)))
+        return;
+    launch_add(&legacy->launch, column->title, column->counter,
+               count == SATURATED ? UNKNOWN : count, 0);
+}
+
+static void add_timestamp(Legacy *legacy, const char *value)
+{
+    uint64_t nanoseconds = 0;
+    if (!number_parse_hex(value, &nanoseconds)) {
+        diag_warning(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line,
+                     "a hexadecimal timestamp is damaged, as by a spreadsheet, so that start is "
+                     "unknown; for a timeline, convert the original log");
+        return;
+    }
+    if (!legacy->first_timestamp)
+        legacy->first_timestamp = nanoseconds;
+    legacy->launch.start_us = (double)(int64_t)(nanoseconds - legacy->first_timestamp) / 1e3;
+}
+
+static void add_direction(Legacy *legacy, const char *value)
+{
+    if (!number_parse(value, '.', &legacy->row.direction))
+        legacy->row.direction = UNKNOWN;
+}
+
+void legacy_row_add(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    Launch *launch = &legacy->launch;
+    LegacyRow *row = &legacy->row;
+    double number = 0;
+    if (!*value)
+        return;
+    switch (column->kind) {
+    case COLUMN_COUNTER:
+        add_counter(legacy, column, value);
+        break;
+    case COLUMN_METHOD:
+        launch_set_symbol(launch, value);
+        break;
+    case COLUMN_GPU_TIME:
+        launch->time_us = number_in(legacy, column, value);
+        break;
+    case COLUMN_CPU_TIME:
+        number_in(legacy, column, value);
+        break;
+    case COLUMN_CALLS:
+        row->calls = number_in(legacy, column, value);
+        break;
+    case COLUMN_START:
+        launch->start_us = known_or(launch->start_us, number_in(legacy, column, value));
+        break;
+    case COLUMN_START_HEX:
+        add_timestamp(legacy, value);
+        break;
+    case COLUMN_STREAM:
+        launch->stream = *value == '-' ? UNKNOWN : number_in(legacy, column, value);
+        break;
+    case COLUMN_OCCUPANCY:
+        launch->occupancy = number_in(legacy, column, value);
+        break;
+    case COLUMN_GRID:
+        launch->blocks = known_or(launch->blocks, 1) * extent_in(legacy, column, value);
+        break;
+    case COLUMN_BLOCK:
+        launch->threads_per_block = extent_in(legacy, column, value);
+        break;
+    case COLUMN_BLOCK_Y:
+        row->block_y = extent_in(legacy, column, value);
+        break;
+    case COLUMN_BLOCK_Z:
+        row->block_z = extent_in(legacy, column, value);
+        break;
+    case COLUMN_COPY_SIZE:
+        launch_set(launch, ROLE_COPY_BYTES, number_in(legacy, column, value), 0);
+        break;
+    case COLUMN_COPY_DIRECTION:
+        add_direction(legacy, value);
+        break;
+    case COLUMN_UNKNOWN:
+        if (launch->run->keep_readings && number_parse(value, legacy->decimal, &number))
+            launch_add(launch, column->title, column->counter, number, 0);
+        break;
+    case COLUMN_TIME_SHARE:
+    case COLUMN_UNUSED:
+        break;
+    }
+}
+
+/* Drivers of the cudaprof 2 era wrote block Y again in place of Z. */
+static void settle_block(Legacy *legacy)
+{
+    Launch *launch = &legacy->launch;
+    const LegacyRow *row = &legacy->row;
+    double plane = launch->threads_per_block * row->block_y;
+    bool old = legacy->version < 1.6;
+    bool repeated =
+        row->block_z > 1 && row->block_z == row->block_y &&
+        ((old && legacy->device_follows_csv_mark) || plane * row->block_z > (old ? 512 : 1024));
+    launch->threads_per_block = repeated ? plane : plane * row->block_z;
+    if (repeated)
+        launch->notes |= NOTE_BIT(BLOCK_Z);
+}
+
+/* Only "memcopy", up to CUDA 2.2, needs the column; its codes changed once the names told. */
+static void settle_direction(Legacy *legacy)
+{
+    static const char *const old_codes[] = {"HtoD", "DtoH", "", ""}, *const new_codes[] = {
+                                                                         "", "HtoD", "DtoH",
+                                                                         "DtoD"};
+    double code = legacy->row.direction;
+    if (*legacy->launch.direction || !(code >= 0 && code < 4))
+        return;
+    bool old = string_after_nocase(legacy->launch.symbol, "memcopy") != NULL;
+    const char *direction = (old ? old_codes : new_codes)[(int)code];
+    memcpy(legacy->launch.direction, direction, strlen(direction) + 1);
+}
+
+static bool adds_up(const Counter *counter)
+{
+    return counter && strcmp(counter->unit, "bytes a second") != 0 &&
+           strcmp(counter->unit, "%") != 0 && strcmp(counter->unit, "ratio") != 0;
+}
+
+static void settle_summary(Legacy *legacy)
+{
+    Launch *launch = &legacy->launch;
+    double calls = legacy->row.calls;
+    if (calls < 1 || calls != floor(calls)) {
+        legacy_row_reject(legacy, "the row's number of calls is not a whole number above zero");
+        return;
+    }
+    launch->summary = true;
+    launch->launches = calls;
+    if (legacy->averages || calls == 1)
+        return;
+    launch->notes |= NOTE_BIT(SUMMARY_TOTALS);
+    launch->time_us /= calls;
+    RoleSet left = launch->present;
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
+        if (role == ROLE_COPY_BYTES || adds_up(legacy->reader->catalogue->roles[role].counter))
+            launch->value[role] /= calls;
+    for (size_t i = 0; i < launch->reading_count; i++)
+        if (adds_up(launch->readings[i].counter))
+            launch->readings[i].value /= calls;
+}
+
+void legacy_row_end(Legacy *legacy)
+{
+    Launch *launch = &legacy->launch;
+    if (!*launch->symbol)
+        legacy_row_reject(legacy, "the row names no method");
+    if (known(legacy->row.calls))
+        settle_summary(legacy);
+    if (legacy->row.bad)
+        return;
+    if (launch->kind == KIND_COPY)
+        settle_direction(legacy);
+    else
+        settle_block(legacy);
+    reader_emit(legacy->reader, launch);
+}
