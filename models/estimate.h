@@ -1,0 +1,57 @@
+/* What the models make of one launch. Pooled launches have the same shape, holding means. */
+#ifndef MODELS_ESTIMATE_H
+#define MODELS_ESTIMATE_H
+
+#include "models/figure.h"
+#include "record/notes.h"
+
+typedef enum {
+    LEVEL_USEFUL,
+    LEVEL_RAW,
+    LEVEL_TEXTURE,
+    LEVEL_LOCAL,
+    LEVEL_L2,
+    LEVEL_DRAM,
+    LEVEL_COUNT
+} Level;
+typedef enum { READ, WRITE, DIRECTION_COUNT } Direction;
+typedef enum { TIME_NONE, TIME_LOGGED, TIME_RECOVERED, TIME_MERGED, TIME_BASIS_COUNT } TimeBasis;
+typedef enum {
+    DEFINITION_NONE,
+    DEFINITION_PER_THREAD,
+    DEFINITION_PER_WARP,
+    DEFINITION_COUNT
+} UsefulDefinition;
+
+/* Either can be known without the other. */
+typedef struct {
+    Figure bytes, gbs;
+} Traffic;
+
+typedef struct {
+    Traffic traffic[LEVEL_COUNT][DIRECTION_COUNT];
+    Figure efficiency_pct[DIRECTION_COUNT];
+    Figure dram_gbs; /* both directions, where the log does not split them */
+    double time_us;
+    TimeBasis time_basis;
+    UsefulDefinition useful_definition;
+    double raw_granule;
+    double copy_bytes, copy_gbs;
+
+    /* For the verdict. The two sources name a counter, or the rate that was the highest. */
+    double dram_pct, memory_pct, compute_pct, gflops;
+    const char *memory_source, *compute_source;
+    double waves; /* the grid over the blocks that the device holds at once */
+    Notes notes;
+} Estimate;
+
+/* Makes everything unknown. */
+void estimate_clear(Estimate *estimate);
+
+/* The words of the output columns; "" for none. */
+const char *level_name(Level level);
+const char *direction_name(Direction direction);
+const char *time_basis_name(TimeBasis basis);
+const char *definition_name(UsefulDefinition definition);
+
+#endif

@@ -1,0 +1,113 @@
+/* The wrong readings that people post, worked with this launch's numbers. */
+#include "models/counts.h"
+#include "models/generations.h"
+#include "models/scaling.h"
+
+static double gbs_of(const Work *work, double bytes)
+{
+    return bytes / work->estimate->time_us / 1e3;
+}
+
+static const char *against_peak(const Work *work, double gbs)
+{
+    return gbs > work->setting->device.peak_gbs ? " That is more than the card's peak." : "";
+}
+
+static void explain_l1_lines(Work *work)
+{
+    const Launch *launch = work->launch;
+    double lines = known_or(launch_value(launch, ROLE_L1_LOAD_HIT), 0) +
+                   known_or(launch_value(launch, ROLE_L1_LOAD_MISS), 0);
+    if (!(lines > 0))
+        return;
+    Role role = launch_has(launch, ROLE_L1_LOAD_MISS) ? ROLE_L1_LOAD_MISS : ROLE_L1_LOAD_HIT;
+    double one = gbs_of(work, lines * LINE), factor = role_scale(work, role).value,
+           sms = work->setting->device.sms;
+    if (work->setting->sampled && factor > 1) {
+        STEP(work, STEP_MISTAKE,
+             "%s GB/s (%s lines x 128 B / the time) is one SM's share only. The profiler watched "
+             "one SM, and the others loaded too.",
+             SHORT(one), GROUPED(lines));
+        if (known(sms))
+            STEP(work, STEP_MISTAKE,
+                 "%s GB/s (x %s SMs x 32 threads) counts every line 32 times. A count is one 128 B "
+                 "line for a whole warp, not one for each thread or core.%s",
+                 SHORT(one * sms * WARP), GROUPED(sms), against_peak(work, one * sms * WARP));
+    }
+    if (!figure_known(bytes_at(work, LEVEL_USEFUL, READ)) && known(factor))
+        STEP(work, STEP_REMARK,
+             "L1 counts do not show how much of each line the threads wanted. If the loads were "
+             "coalesced and each word read once, useful reads are also %s GB/s.",
+             SHORT(one * factor));
+}
+
+static void explain_store_units(Work *work)
+{
+    double count = launch_value(work->launch, ROLE_GST_COHERENT);
+    double factor = count > 0 ? role_scale(work, ROLE_GST_COHERENT).value : UNKNOWN,
+           sms = work->setting->device.sms;
+    if (!known(factor))
+        return;
+    STEP(work, STEP_REMARK,
+         "gst_coherent steps once for every 16 bytes, so it reads a quarter of the 4-byte elements "
+         "stored: %s counts on the watched TPC are %s elements. The threads do not store four at "
+         "once.",
+         GROUPED(count), GROUPED(count * 4));
+    double as_transactions = gbs_of(work, count * 64 * factor),
+           by_sms = gbs_of(work, count * 16 * sms);
+    STEP(work, STEP_MISTAKE,
+         "%s GB/s of stores takes each count for a 64 B transaction, but such a transaction adds "
+         "4.%s",
+         SHORT(as_transactions), against_peak(work, as_transactions));
+    if (sms > work->setting->units[SCOPE_TPC] && !work->launch->run->normalised)
+        STEP(work, STEP_MISTAKE,
+             "%s GB/s of stores multiplies by the %s SMs, but memory counters cover a whole TPC, "
+             "and the chip has %s.%s",
+             SHORT(by_sms), GROUPED(sms), GROUPED(work->setting->units[SCOPE_TPC]),
+             against_peak(work, by_sms));
+}
+
+static void explain_divergence(Work *work)
+{
+    double count = launch_value(work->launch, ROLE_DIVERGENT_BRANCH),
+           sms = work->setting->device.sms;
+    double on_sm = known_or(blocks_seen(work, SCOPE_SM), work->launch->blocks / sms);
+    if (!(count > 0))
+        return;
+    if (fabs(count - on_sm) <= 1)
+        STEP(work, STEP_REMARK,
+             "divergent_branch is %s: one per block on the watched SM. Profiling seems to add that "
+             "one itself, so it shows no divergence in the code.",
+             GROUPED(count));
+    else if (!known(on_sm) && known(sms) && count * sms < 65536)
+        STEP(work, STEP_REMARK,
+             "divergent_branch counts on one SM of %s. For a grid of %s blocks, %s is one per "
+             "block on the watched SM. Profiling seems to add that one itself, even to code with "
+             "no branch.",
+             GROUPED(sms), GROUPED(count * sms), GROUPED(count));
+}
+
+static void explain_transactions(Work *work)
+{
+    double count = launch_value(work->launch, ROLE_GLD_TRANSACTIONS);
+    Figure raw = bytes_at(work, LEVEL_RAW, READ);
+    if (count > 0 && raw.basis == BASIS_MEASURED && raw.value / count < 0.98 * LINE &&
+        fabs(raw.value / count - SECTOR) > 1)
+        STEP(work, STEP_MISTAKE,
+             "gld_transactions x 128 B or x 32 B does not give the bytes on this chip: here a "
+             "transaction carried %s B on average.",
+             SHORT(raw.value / count));
+}
+
+void record_mistakes(Work *work)
+{
+    explain_transactions(work);
+    if (!(work->estimate->time_us > 0))
+        return;
+    if (generation_is_tesla(work->setting->generation)) {
+        explain_store_units(work);
+        explain_divergence(work);
+    } else {
+        explain_l1_lines(work);
+    }
+}

@@ -1,0 +1,233 @@
+#include "models/model.h"
+
+#include "models/generations.h"
+#include "models/scaling.h"
+
+static void begin(Work *work, const Setting *setting, const KernelFacts *facts,
+                  const Launch *launch, Estimate *estimate)
+{
+    work->setting = setting;
+    work->facts = facts;
+    work->launch = launch;
+    work->estimate = estimate;
+    work->steps = NULL;
+    work->gb_base = known_or(setting->gb_base, 1000);
+    work->useful_from_threads[READ] = work->useful_from_threads[WRITE] = false;
+    estimate_clear(estimate);
+    estimate->notes = launch->notes | launch->run->notes;
+    scaling_begin(work);
+}
+
+static void model_copy(Work *work)
+{
+    Estimate *estimate = work->estimate;
+    double rate = based_value(work, ROLE_COPY_RATE), time = estimate->time_us;
+    estimate->copy_bytes = known_or(based_value(work, ROLE_COPY_BYTES), rate * time / 1e6);
+    estimate->copy_gbs =
+        known_or(time > 0 ? estimate->copy_bytes / time / 1e3 : UNKNOWN, rate / 1e9);
+    if (known(estimate->copy_gbs))
+        STEP(work, STEP_RESULT, "%s B / %s us = %s GB/s, each byte counted once",
+             GROUPED(round(estimate->copy_bytes)), GROUPED(time), SHORT(estimate->copy_gbs));
+}
+
+static void model_counters(Work *work)
+{
+    Generation generation = work->setting->generation;
+    if (generation_is_tesla(generation)) {
+        tesla_model(work);
+        return;
+    }
+    metrics_model(work);
+    metrics_apply_efficiency(work);
+    requested_model(work);
+    if (generation == GENERATION_FERMI || generation == GENERATION_KEPLER)
+        fermi_model(work);
+    metrics_apply_efficiency(work);
+    metrics_fall_back_on_all_clients(work);
+    if (launch_value(work->launch, ROLE_NC_LOAD_RATE) > 0)
+        NOTE_THAT(work, READ_ONLY_LOADS);
+}
+
+/* Returns whether any traffic is known. */
+static bool derive_rates(Work *work)
+{
+    Estimate *estimate = work->estimate;
+    double per_time = estimate->time_us > 0 ? 1e-3 / estimate->time_us : UNKNOWN;
+    Figure blur = estimate->time_basis == TIME_LOGGED
+                      ? NO_FIGURE
+                      : figure_times(work->duration_us, 1 / estimate->time_us);
+    bool any = figure_known(estimate->dram_gbs);
+    for (Level level = 0; level < LEVEL_COUNT; level++)
+        for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+            Traffic *traffic = &estimate->traffic[level][direction];
+            any |= figure_known(traffic->bytes) || figure_known(traffic->gbs);
+            if (!figure_known(traffic->bytes) || figure_known(traffic->gbs))
+                continue;
+            traffic->gbs = figure_times(traffic->bytes, per_time);
+            if (figure_known(blur)) {
+                traffic->gbs.low /= blur.high;
+                traffic->gbs.high /= blur.low;
+            }
+        }
+    return any;
+}
+
+static Figure ratio_pct(Figure useful, Figure raw)
+{
+    if (!figure_known(useful) || !(raw.value > 0))
+        return NO_FIGURE;
+    static const Bound inverse[] = {BOUND_NONE, BOUND_AT_MOST, BOUND_AT_LEAST};
+    Figure ratio = figure_exact(
+        100 * useful.value / raw.value,
+        useful.basis == BASIS_STATED ? raw.basis : basis_weaker(useful.basis, raw.basis));
+    /* Two bounds that pull apart bound nothing, so the ratio holds only for the part that was
+     * recorded. */
+    if (useful.bound != BOUND_NONE && useful.bound == raw.bound)
+        ratio.basis = BASIS_ASSUMED;
+    else
+        ratio.bound = bound_joined(useful.bound, inverse[raw.bound]);
+    return ratio;
+}
+
+static void derive_efficiency(Work *work, Direction direction)
+{
+    const Traffic *useful = &work->estimate->traffic[LEVEL_USEFUL][direction];
+    const Traffic *raw = &work->estimate->traffic[LEVEL_RAW][direction];
+    Figure ratio = ratio_pct(useful->bytes, raw->bytes);
+    if (!figure_known(ratio))
+        ratio = ratio_pct(useful->gbs, raw->gbs);
+    double logged = launch_value(work->launch, directed(ROLE_READ_EFFICIENCY, direction));
+    bool own_useful = work->useful_from_threads[direction] || useful->bytes.basis == BASIS_STATED;
+    if (logged > 0 && !(own_useful && figure_known(ratio)))
+        ratio = figure_exact(logged, BASIS_MEASURED);
+    work->estimate->efficiency_pct[direction] = ratio;
+    if (figure_known(ratio))
+        STEP(work, STEP_RESULT, "%s efficiency = useful / raw = %s%%", direction_name(direction),
+             figure_text(ratio).text);
+}
+
+static void model_kernel(Work *work)
+{
+    const Launch *launch = work->launch;
+    Estimate *estimate = work->estimate;
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++)
+        offer(work, LEVEL_USEFUL, direction,
+              figure_exact(stated_amount(work->facts->useful[direction], launch), BASIS_STATED),
+              "as given by you");
+    if (!roles_empty(&launch->present))
+        model_counters(work);
+    load_model(work);
+    bool any = derive_rates(work);
+    derive_efficiency(work, READ);
+    derive_efficiency(work, WRITE);
+    check_plausibility(work);
+
+    if (bytes_at(work, LEVEL_USEFUL, READ).basis == BASIS_STATED ||
+        !(figure_known(estimate->traffic[LEVEL_USEFUL][READ].bytes) ||
+          figure_known(estimate->traffic[LEVEL_USEFUL][READ].gbs) ||
+          figure_known(bytes_at(work, LEVEL_USEFUL, WRITE)) ||
+          figure_known(estimate->efficiency_pct[READ])))
+        estimate->useful_definition = DEFINITION_NONE;
+    RoleSet lost = launch->invalid;
+    for (Role role; (role = roles_pop(&lost)) != ROLE_NONE;)
+        if (!launch_has(launch, role))
+            NOTE_THAT(work, OVERFLOW);
+    Notes explained =
+        NOTE_BIT(NO_DEVICE) | NOTE_BIT(MISSED_UNIT) | NOTE_BIT(OVERFLOW) | NOTE_BIT(NO_BYTE_UNIT);
+    if (!any && !figure_known(estimate->efficiency_pct[READ]) && !known(estimate->dram_pct) &&
+        !(estimate->notes & explained))
+        NOTE_THAT(work, TIMES_ONLY);
+    if (!known(estimate->time_us))
+        NOTE_THAT(work, NO_TIME);
+    if (any && launch->run->tool == TOOL_LEGACY && !work->setting->sampled)
+        NOTE_THAT(work, AGGREGATE);
+    if (work->steps)
+        record_mistakes(work);
+}
+
+static void model_in_base(Work *work)
+{
+    duration_model(work);
+    if (work->launch->kind == KIND_KERNEL)
+        model_kernel(work);
+    else
+        model_copy(work);
+}
+
+static bool depends_on_base(const Launch *launch)
+{
+    RoleSet left = launch->present;
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
+        if (launch->prefix[role] && launch->value[role] > 0)
+            return true;
+    return false;
+}
+
+static void widen(Figure *figure, Figure other)
+{
+    if (!(fabs(other.value - figure->value) > 1e-9 * figure->value))
+        return;
+    *figure = figure_widened(*figure, other);
+    figure->basis = basis_weaker(figure->basis, BASIS_ASSUMED);
+}
+
+/* The same conversion with GB as 2^30 shows which figures hang on the base, and by how much. */
+static void cover_other_base(const Work *first)
+{
+    Estimate other, *estimate = first->estimate;
+    Work work;
+    begin(&work, first->setting, first->facts, first->launch, &other);
+    work.gb_base = 1024;
+    model_in_base(&work);
+    for (Level level = 0; level < LEVEL_COUNT; level++)
+        for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+            widen(&estimate->traffic[level][direction].bytes,
+                  other.traffic[level][direction].bytes);
+            widen(&estimate->traffic[level][direction].gbs, other.traffic[level][direction].gbs);
+        }
+    widen(&estimate->dram_gbs, other.dram_gbs);
+    estimate->notes |= NOTE_BIT(GB_UNKNOWN);
+}
+
+void model_launch(const Setting *setting, const KernelFacts *facts, const Launch *launch,
+                  Estimate *estimate, Steps *steps)
+{
+    Work work;
+    begin(&work, setting, facts, launch, estimate);
+    work.steps = steps;
+    if (steps) {
+        steps->line = launch->line;
+        if (setting->gb_base == 1024 && depends_on_base(launch))
+            steps_add(steps, STEP_SCALE,
+                      "In this log KB, MB and GB are powers of 1024. They are turned into decimal "
+                      "units here.");
+    }
+    model_in_base(&work);
+    if (!known(setting->gb_base) && depends_on_base(launch))
+        cover_other_base(&work);
+    RoleSet foreign = roles_shared(&launch->present, &setting->foreign);
+    if (!roles_empty(&foreign))
+        estimate->notes |= NOTE_BIT(FOREIGN_COUNTERS);
+}
+
+Translation model_translate(const Setting *setting, const Launch *launch, const Reading *reading)
+{
+    static const char *const scopes[] = {"sm", "tpc", "gpu"};
+    Estimate scratch;
+    Work work;
+    begin(&work, setting, NULL, launch, &scratch);
+    double logged = reading->value * pow(work.gb_base / 1000, reading->prefix);
+    const Counter *counter = reading->counter;
+    if (!counter && setting->sampled)
+        return (Translation){"", logged, UNKNOWN, UNKNOWN};
+    Scope scope = counter ? scope_of(&work, counter) : SCOPE_GPU;
+    int pass =
+        launch->passes
+            ->of[counter && counter->role != ROLE_NONE ? counter->role : ROLE_DIVERGENT_BRANCH];
+    bool dead = counter && setting->generation == GENERATION_TESLA_12 &&
+                (counter->role == ROLE_GLD_INCOHERENT || counter->role == ROLE_GST_INCOHERENT);
+    bool usable = !dead && (logged != 0 || zero_is_real(&work, scope, pass));
+    double factor = usable ? scale_factor(&work, scope, pass).value : UNKNOWN;
+    return (Translation){scratch.notes & NOTE_BIT(PER_BLOCK) ? "block" : scopes[scope], logged,
+                         factor, logged * factor};
+}

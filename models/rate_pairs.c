@@ -1,0 +1,65 @@
+#include "models/rate_pairs.h"
+
+static const struct {
+    Role count, rate;
+    double bytes_each;
+    Generation from;
+} candidates[MOST_RATE_PAIRS] = {
+    {ROLE_L2_ALL_READS, ROLE_L2_ALL_READ_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_L2_ALL_WRITES, ROLE_L2_ALL_WRITE_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_DRAM_READS, ROLE_DRAM_READ_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_DRAM_WRITES, ROLE_DRAM_WRITE_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_L2_L1_READS, ROLE_L2_L1_READ_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_L2_L1_WRITES, ROLE_L2_L1_WRITE_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_L2_TEX_READS, ROLE_L2_TEX_READ_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_L2_TEX_WRITES, ROLE_L2_TEX_WRITE_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_DRAM_READ_BYTES, ROLE_DRAM_READ_RATE, 1, GENERATION_UNKNOWN},
+    {ROLE_DRAM_WRITE_BYTES, ROLE_DRAM_WRITE_RATE, 1, GENERATION_UNKNOWN},
+    {ROLE_DRAM_BYTES, ROLE_DRAM_RATE, 1, GENERATION_UNKNOWN},
+    {ROLE_LOAD_SECTORS, ROLE_RAW_READ_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_STORE_SECTORS, ROLE_RAW_WRITE_RATE, 32, GENERATION_UNKNOWN},
+    {ROLE_GST_TRANSACTIONS, ROLE_RAW_WRITE_RATE, 32, GENERATION_MAXWELL},
+    {ROLE_GLD_TRANSACTIONS, ROLE_RAW_READ_RATE, 32, GENERATION_VOLTA},
+    {ROLE_USEFUL_READ_BYTES, ROLE_USEFUL_READ_RATE, 1, GENERATION_UNKNOWN},
+};
+
+/* A count from single slices may lack some, and comes from another replay than the rate. */
+static bool is_metric(const Launch *launch, Role role)
+{
+    return launch_value(launch, role) > 0 && launch->parts[role] == ALL_PARTS;
+}
+
+static bool more_exact(const RatePair *a, const RatePair *b)
+{
+    return a->error != b->error ? a->error < b->error : a->bytes > b->bytes;
+}
+
+size_t rate_pairs_of(const Launch *launch, Generation generation, RatePair pairs[MOST_RATE_PAIRS])
+{
+    size_t found = 0;
+    for (size_t i = 0; i < MOST_RATE_PAIRS; i++) {
+        Role count = candidates[i].count, rate = candidates[i].rate;
+        if (!is_metric(launch, rate) || !is_metric(launch, count) ||
+            generation < candidates[i].from)
+            continue;
+        RatePair pair = {
+            count, rate, launch->value[count] * candidates[i].bytes_each, 0, launch->prefix[rate],
+            0};
+        pair.microseconds = pair.bytes / launch->value[rate] * 1e6;
+        /* nvprof cuts a mean count to a whole number and a mean rate to whole MB/s. */
+        if (launch->launches > 1 && launch->run->tool == TOOL_NVPROF)
+            pair.error = 1 / launch->value[count] + 1e6 / launch->value[rate];
+        if (pair.error > 0.05)
+            continue;
+        size_t place = found++;
+        for (; place > 0 && more_exact(&pair, &pairs[place - 1]); place--)
+            pairs[place] = pairs[place - 1];
+        pairs[place] = pair;
+    }
+    return found;
+}
+
+double rate_pair_duration(const RatePair *pair, double gb_base)
+{
+    return pair->microseconds / pow(gb_base / 1000, pair->prefix);
+}

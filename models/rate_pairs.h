@@ -1,0 +1,21 @@
+/* Counts that nvprof logs beside their own rate. Such a pair implies the duration. */
+#ifndef MODELS_RATE_PAIRS_H
+#define MODELS_RATE_PAIRS_H
+
+#include "models/setting.h"
+
+enum { MOST_RATE_PAIRS = 16 };
+
+typedef struct {
+    Role count, rate;
+    double bytes;
+    double microseconds; /* with GB as 10^9 */
+    int prefix;
+    double error; /* relative, from the profiler's rounding of its means */
+} RatePair;
+
+/* The usable pairs of this launch, the most exact first. Returns how many. */
+size_t rate_pairs_of(const Launch *launch, Generation generation, RatePair pairs[MOST_RATE_PAIRS]);
+double rate_pair_duration(const RatePair *pair, double gb_base);
+
+#endif

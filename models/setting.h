@@ -1,0 +1,62 @@
+/* What the models need to know besides the launch. */
+#ifndef MODELS_SETTING_H
+#define MODELS_SETTING_H
+
+#include "devices/device.h"
+#include "models/estimate.h"
+#include "record/launch.h"
+
+/* Chips whose counters mean the same. */
+typedef enum {
+    GENERATION_UNKNOWN,
+    GENERATION_TESLA_10, /* compute capability 1.0 and 1.1 */
+    GENERATION_TESLA_12, /* 1.2 and 1.3 */
+    GENERATION_FERMI,
+    GENERATION_KEPLER,
+    GENERATION_MAXWELL, /* and Pascal */
+    GENERATION_VOLTA    /* and later */
+} Generation;
+
+/* Holds for one device in one run. survey.h settles what the caller does not. */
+typedef struct {
+    const Catalogue *catalogue;
+    Device device;
+    /* By scope, SM or TPC: the fewest and most on any board of the device's name. */
+    double fewest_units[SCOPE_GPU], most_units[SCOPE_GPU];
+    double word_size;
+    bool word_size_stated;
+
+    Generation generation;
+    double units[SCOPE_GPU];
+    bool sampled;   /* SM and TPC counters are of one unit */
+    double gb_base; /* 1000 or 1024; UNKNOWN if the log does not show it */
+    NvprofEra era;
+    RoleSet foreign; /* counters that this device never had */
+    RoleSet by_scope[SCOPE_GPU];
+} Setting;
+
+/* An amount for each launch, or for each of its threads. */
+typedef struct {
+    double amount;
+    bool per_thread;
+} Stated;
+
+/* Holds for all launches of one kernel. */
+typedef struct {
+    Stated useful[DIRECTION_COUNT], flops;
+    size_t without_texture, with_texture; /* launches seen so far */
+} KernelFacts;
+
+/* UNKNOWN if nothing was stated, or the launch's shape is needed and not logged. */
+static inline double stated_amount(Stated stated, const Launch *launch)
+{
+    return stated.per_thread ? stated.amount * launch->blocks * launch->threads_per_block
+                             : stated.amount;
+}
+
+static inline bool generation_is_tesla(Generation generation)
+{
+    return generation == GENERATION_TESLA_10 || generation == GENERATION_TESLA_12;
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Settles, from the first launches of a run, what its log does not state. */
+#ifndef MODELS_SURVEY_H
+#define MODELS_SURVEY_H
+
+#include "models/setting.h"
+
+typedef enum { SCOPE_CHOICE_AUTO, SCOPE_CHOICE_SAMPLED, SCOPE_CHOICE_AGGREGATE } ScopeChoice;
+
+/* Zero-initialised means no evidence. */
+typedef struct {
+    size_t launches, kernels; /* all, and kernels with counters */
+    RoleSet present, nonzero;
+    size_t whole_by_blocks,
+        sampled_by_blocks; /* launches that show the scope by their block count */
+    size_t whole_by_traffic, sampled_by_traffic;
+    size_t decimal, binary; /* launches that show the base of GB */
+    bool broadcasts_count;  /* an efficiency above 100% */
+} Survey;
+
+void survey_launch(Survey *survey, const Launch *launch, const Device *device);
+/* Fills in the part of `setting` below `word_size_stated`. `gb_base` is the user's, or UNKNOWN. */
+void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, double gb_base,
+                   Setting *setting);
+/* Keeps count of what a kernel's launches show about its code. */
+void survey_kernel(KernelFacts *facts, const Launch *launch);
+
+#endif

@@ -1,0 +1,50 @@
+#include "models/work.h"
+
+static void add_range(Text *text, Figure figure)
+{
+    bool low = isfinite(figure.low), high = isfinite(figure.high);
+    if (low && high && figure.high - figure.low >= 1)
+        text_printf(text, ", range %s to %s", GROUPED(round(figure.low)),
+                    GROUPED(round(figure.high)));
+    else if (low && !high && figure.value - figure.low >= 1)
+        text_printf(text, ", range from %s", GROUPED(round(figure.low)));
+}
+
+void work_record_result(const Work *work, Level level, Direction direction, const char *how)
+{
+    static const char *const bounds[] = {"", "at least ", "at most "};
+    Figure bytes = bytes_at(work, level, direction);
+    double time = work->estimate->time_us;
+    Text text = {0};
+    text_printf(&text, "%s %s = %s = %s%s B", level_name(level), direction_name(direction), how,
+                bounds[bytes.bound], GROUPED(round(bytes.value)));
+    if (time > 0 && bytes.value > 0)
+        text_printf(&text, "; / %s us = %s GB/s", number_grouped(time).text,
+                    SHORT(bytes.value / time / 1e3));
+    text_printf(&text, " (%s", basis_name(bytes.basis));
+    add_range(&text, bytes);
+    steps_add(work->steps, STEP_RESULT, "%s)", text.data);
+    text_free(&text);
+}
+
+void offer_rate(Work *work, Level level, Direction direction, Figure rate, const char *how)
+{
+    Traffic *held = &work->estimate->traffic[level][direction];
+    if (!figure_known(rate) || figure_known(held->gbs) || held->bytes.basis == BASIS_STATED ||
+        (rate.value == 0 && rate.bound == BOUND_AT_LEAST))
+        return;
+    if (figure_known(work->duration_us) && !figure_complete(held->bytes)) {
+        Figure bytes = figure_times(figure_product(rate, work->duration_us), 1e-6);
+        STEP(work, STEP_COUNT, "%s: %s GB/s x %s us = %s B", how, GROUPED(rate.value / 1e9),
+             GROUPED(work->duration_us.value), GROUPED(round(bytes.value)));
+        offer(work, level, direction, bytes, how);
+        /* Another run's time blurs the bytes, but not the rate that was logged. */
+        if (work->estimate->time_basis != TIME_MERGED)
+            return;
+    } else if (work->estimate->time_us > 0 && work->estimate->time_basis != TIME_MERGED) {
+        return;
+    }
+    held->gbs = figure_times(rate, 1e-9);
+    STEP(work, STEP_RESULT, "%s %s = %s = %s GB/s, as logged", level_name(level),
+         direction_name(direction), how, SHORT(held->gbs.value));
+}

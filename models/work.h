@@ -1,0 +1,92 @@
+/* What the generations' models share while they work on one launch. */
+#ifndef MODELS_WORK_H
+#define MODELS_WORK_H
+
+#include "models/setting.h"
+#include "models/steps.h"
+
+enum { WARP = 32, HALF_WARP = 16, SECTOR = 32, LINE = 128 };
+
+typedef struct {
+    const Setting *setting;
+    const KernelFacts *facts;
+    const Launch *launch;
+    Estimate *estimate;
+    Steps *steps;
+
+    double gb_base;
+    Figure duration_us; /* over which the logged rates were taken */
+    bool useful_from_threads[DIRECTION_COUNT];
+
+    /* Kept by scaling.c. Bit N of a mask says that a block ran on that unit in pass N. */
+    uint32_t busy_passes[SCOPE_GPU];
+    bool any_busy;
+    double tpc_blocks[MOST_PASSES]; /* worked out for the passes in `calibrated` */
+    uint32_t calibrated;
+    struct {
+        double seen;
+        Figure factor;
+    } last_scale[SCOPE_GPU][2];
+} Work;
+
+/* The arguments are not evaluated unless steps are being recorded. */
+#define STEP(work, ...) ((work)->steps ? steps_add((work)->steps, __VA_ARGS__) : (void)0)
+#define NOTE_THAT(work, id) ((work)->estimate->notes |= NOTE_BIT(id))
+#define GROUPED(value) (number_grouped(value).text)
+#define SHORT(value) (number_short(value).text)
+
+/* The role's write twin for WRITE; roles.def keeps them side by side. */
+static inline Role directed(Role read_role, Direction direction)
+{
+    return (Role)(read_role + direction);
+}
+
+static inline const char *role_name(const Work *work, Role role)
+{
+    const Counter *counter = work->setting->catalogue->roles[role].counter;
+    return counter ? counter->name : "size";
+}
+
+static inline Figure bytes_at(const Work *work, Level level, Direction direction)
+{
+    return work->estimate->traffic[level][direction].bytes;
+}
+
+static inline const char *access_name(Direction direction)
+{
+    return direction == READ ? "load" : "store";
+}
+
+/* A logged size or rate in the file's own base; UNKNOWN if absent. */
+static inline double based_value(const Work *work, Role role)
+{
+    double value = launch_value(work->launch, role);
+    for (int i = 0; known(value) && i < work->launch->prefix[role]; i++)
+        value *= work->gb_base / 1000;
+    return value;
+}
+
+void work_record_result(const Work *work, Level level, Direction direction, const char *how);
+
+/*
+ * Offers a level's bytes, with `how` they were found. Offer the best evidence first: a later
+ * figure replaces an earlier one only if it is complete and the earlier one is a bound.
+ */
+static inline void offer(Work *work, Level level, Direction direction, Figure bytes,
+                         const char *how)
+{
+    Figure *held = &work->estimate->traffic[level][direction].bytes;
+    /* "At least nothing" says nothing. */
+    if (!figure_known(bytes) || (bytes.value == 0 && bytes.bound == BOUND_AT_LEAST))
+        return;
+    if (figure_known(*held) && (held->bound == BOUND_NONE || bytes.bound != BOUND_NONE))
+        return;
+    *held = bytes;
+    if (work->steps)
+        work_record_result(work, level, direction, how);
+}
+
+/* The same for a rate in bytes a second, which gives the bytes too if the duration is known. */
+void offer_rate(Work *work, Level level, Direction direction, Figure rate, const char *how);
+
+#endif
