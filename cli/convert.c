@@ -1,0 +1,20 @@
+/* cprofconv LOG... */
+#include "cli/command.h"
+#include "cli/reporting.h"
+
+static const unsigned char help[] = {
+#include "cli/help/convert.txt.inc"
+    0};
+
+static ExitStatus run(Args *args)
+{
+    Options options = options_new();
+    while (args_next(args))
+        if (!options_take(args, &options))
+            args_other(args);
+    ExitStatus status = reporting_run(args, &options, reporting_format(args, &options, "table"));
+    options_free(&options);
+    return status;
+}
+
+const Command convert_command = {"", help, run};

@@ -1,0 +1,71 @@
+/* cprofconv devices [NAME] */
+#include <stdlib.h>
+
+#include "base/output_file.h"
+#include "cli/command.h"
+#include "cli/options.h"
+#include "devices/device_file.h"
+#include "reports/boards.h"
+
+static const unsigned char help[] = {
+#include "cli/help/devices.txt.inc"
+    0};
+
+/* The boards of that name or, failing that, those that mention it. `found` has room for all. */
+static size_t find_boards(const Boards *boards, const char *name, const Board **found,
+                          bool *by_name)
+{
+    BoardMatches matches = name ? boards_find(boards, name) : (BoardMatches){0};
+    size_t count = 0;
+    for (; count < matches.count; count++)
+        found[count] = matches.boards[count];
+    *by_name = count > 0;
+    for (size_t i = 0; !*by_name && i < boards->count; i++)
+        if (!name || board_mentions(&boards->boards[i], name))
+            found[count++] = &boards->boards[i];
+    return count;
+}
+
+static ExitStatus show(Args *args, Options *options, const char *save)
+{
+    const Boards *boards = options->convert.boards;
+    int format = options_format_index(args, options, "table|csv|json|jsonl");
+    const Board **found = memory_zeroed(boards->count, sizeof(Board *));
+    bool by_name = false;
+    size_t count = find_boards(boards, args->operands[0], found, &by_name);
+    OutputFile output;
+    if (!count)
+        options_name_device(args, options, args->operands[0], &options->convert.device);
+    else if (save && !(by_name && count == 1))
+        args_fail(args, "--save needs one board; name it as 'cprofconv devices' lists it, such as "
+                        "gtx480 or 8400gs:2");
+    if (args->status == EXIT_DONE &&
+        output_open(&output, save ? save : options->output, args->diagnostics)) {
+        if (save)
+            device_file_write(output.stream, &found[0]->device, found[0]->source);
+        else if (format > 0)
+            boards_write_flat(output.stream, boards, found, count, (FlatStyle)(format - 1));
+        else
+            (by_name ? boards_print_details : boards_print_list)(output.stream, boards, found,
+                                                                 count);
+        output_commit(&output, args->diagnostics);
+    }
+    free(found);
+    return args->status != EXIT_DONE ? args->status : options_status(args, options);
+}
+
+static ExitStatus run(Args *args)
+{
+    Options options = options_new();
+    const char *save = NULL;
+    while (args_next(args))
+        if (!options_take_output(args, &options) && !args_value(args, "--save", &save))
+            args_other(args);
+    if (args->operand_count > 1)
+        args_fail(args, "devices takes one name; put quotes round a name with spaces");
+    ExitStatus status = args->status != EXIT_DONE ? args->status : show(args, &options, save);
+    options_free(&options);
+    return status;
+}
+
+const Command devices_command = {"devices", help, run};

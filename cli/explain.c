@@ -1,0 +1,24 @@
+/* cprofconv explain LOG */
+#include "reports/explain.h"
+#include "cli/command.h"
+#include "cli/reporting.h"
+
+static const unsigned char help[] = {
+#include "cli/help/explain.txt.inc"
+    0};
+
+static ExitStatus run(Args *args)
+{
+    Options options = options_new();
+    while (args_next(args))
+        if (!options_take(args, &options))
+            args_other(args);
+    if (options.format && !string_equal(options.format, "table"))
+        args_fail(args,
+                  "explain writes text only; 'cprofconv LOG --format html' has the same steps");
+    ExitStatus status = reporting_run(args, &options, &explain_report);
+    options_free(&options);
+    return status;
+}
+
+const Command explain_command = {"explain", help, run};

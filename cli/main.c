@@ -1,0 +1,90 @@
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+
+extern const Command convert_command;
+#define COMMAND(name) extern const Command name##_command;
+#include "cli/commands.def"
+#undef COMMAND
+
+static const Command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "cli/commands.def"
+#undef COMMAND
+};
+
+/* The command that `word` is, or is within `edits` of; else NULL. */
+static const Command *command_near(const char *word, size_t edits)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (string_distance(commands[i]->name, word) <= edits)
+            return commands[i];
+    return NULL;
+}
+
+/* What follows "--" belongs to another program. */
+static bool asks_for(int count, char **words, const char *long_name, const char *short_name)
+{
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+        if (strcmp(words[i], long_name) == 0 || strcmp(words[i], short_name) == 0)
+            return true;
+    return false;
+}
+
+static ExitStatus run(const Command *command, int count, char **words, Diagnostics *diagnostics)
+{
+    if (asks_for(count, words, "--help", "-h")) {
+        fputs((const char *)command->help, stdout);
+        return EXIT_DONE;
+    }
+    char *typed = string_format("cprofconv%s%s", *command->name ? " " : "", command->name);
+    Args args = args_new(count, words, typed, diagnostics);
+    ExitStatus status = command->run(&args);
+    args_free(&args);
+    free(typed);
+    return status;
+}
+
+static ExitStatus dispatch(int count, char **words, Diagnostics *diagnostics)
+{
+    if (count == 0) {
+        fputs((const char *)convert_command.help, stderr);
+        return EXIT_USAGE;
+    }
+    const Command *command = command_near(words[0], 0);
+    if (command)
+        return run(command, count - 1, words + 1, diagnostics);
+    if (asks_for(count, words, "--version", "-V")) {
+        puts("cprofconv " CPROFCONV_VERSION);
+        return EXIT_DONE;
+    }
+    bool is_file = access(words[0], F_OK) == 0;
+    if (!is_file && strcmp(words[0], "help") == 0) {
+        command = count > 1 ? command_near(words[1], 0) : NULL;
+        fputs((const char *)(command ? command : &convert_command)->help, stdout);
+        return EXIT_DONE;
+    }
+    if (!is_file && !strpbrk(words[0], "./-") &&
+        (command = command_near(words[0], strlen(words[0]) > 4 ? 2 : 1))) {
+        diag_error(diagnostics, NULL, 0, "'%s' is neither a file nor a command; did you mean %s?",
+                   words[0], command->name);
+        return EXIT_USAGE;
+    }
+    return run(&convert_command, count, words, diagnostics);
+}
+
+int main(int count, char **words)
+{
+    Diagnostics diagnostics = {0};
+    ExitStatus status = dispatch(count - 1, words + 1, &diagnostics);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_DONE) {
+        diag_error(&diagnostics, "standard output", 0, "cannot write; check where it leads");
+        status = EXIT_BAD_INPUT;
+    }
+    diag_print(&diagnostics, stderr);
+    diag_free(&diagnostics);
+    return (int)status;
+}

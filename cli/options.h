@@ -1,0 +1,36 @@
+/* The options that the converting commands share. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli/arguments.h"
+#include "convert/options.h"
+
+typedef struct {
+    ConvertOptions convert;
+    const char *format; /* NULL: by the output's extension, else the table */
+    const char *output; /* NULL: standard output */
+    bool strict;
+} Options;
+
+Options options_new(void);
+void options_free(Options *options);
+
+/* Each takes the current argument if it is one of its options. */
+bool options_take_device(Args *args, Options *options); /* --device and its kin, --set */
+bool options_take_output(Args *args, Options *options); /* --format, -o, --strict */
+bool options_take(Args *args, Options *options);        /* those and all the rest */
+
+/* Looks a device up for an option of a command's own. */
+void options_name_device(Args *args, const Options *options, const char *name, NamedDevice *named);
+
+/*
+ * For commands with formats of their own: the index in `choices` ("table|csv|json") of --format,
+ * else of the output's extension, else 0. Reports wrong usage and returns -1 if it is none of them.
+ */
+int options_format_index(Args *args, const Options *options, const char *choices);
+/* Reports wrong usage and returns false if -o names one of the operands. */
+bool options_spare_inputs(Args *args, const Options *options);
+/* 0, or 1 after an error or a warning under --strict. */
+ExitStatus options_status(const Args *args, const Options *options);
+
+#endif

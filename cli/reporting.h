@@ -1,0 +1,13 @@
+/* Runs a conversion into a report, for the commands that do. */
+#ifndef CLI_REPORTING_H
+#define CLI_REPORTING_H
+
+#include "cli/options.h"
+#include "reports/report.h"
+
+/* By --format, else by the output's extension, else `fallback`. NULL after wrong usage. */
+const ReportFormat *reporting_format(Args *args, const Options *options, const char *fallback);
+/* Converts the operands and writes the report. */
+ExitStatus reporting_run(Args *args, Options *options, const ReportFormat *format);
+
+#endif

@@ -1,0 +1,184 @@
+#include "convert/device_choice.h"
+
+typedef struct {
+    const ConvertOptions *options;
+    const LoggedDevice *logged;
+    const char *file;
+    Setting *setting;
+    Diagnostics *diagnostics;
+    Notes notes;
+} Choice;
+
+static bool contradicts(const LoggedDevice *logged, const Device *device, const char *key,
+                        double tolerance)
+{
+    return fabs(logged_device_get(logged, key) / device_get(device, device_key(key)) - 1) >
+           tolerance;
+}
+
+/* The log's own figures often tell the boards of one name apart. */
+static BoardMatches narrowed(BoardMatches matches, const LoggedDevice *logged)
+{
+    static const char *const keys[] = {"cc", "sms", "peak_gbs"};
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        BoardMatches kept = {0};
+        for (size_t i = 0; i < matches.count; i++)
+            if (!contradicts(logged, &matches.boards[i]->device, keys[k], 0.01))
+                kept.boards[kept.count++] = matches.boards[i];
+        if (kept.count)
+            matches = kept;
+    }
+    return matches;
+}
+
+static void add_board(Text *text, const Boards *boards, const Board *board)
+{
+    board_add_handle(text, boards, board);
+    text_printf(text, " (%s, %g SMs, %s GB/s)",
+                *board->variant ? board->variant : board->device.name, board->device.sms,
+                number_short(board->device.peak_gbs).text);
+}
+
+static void take_first(Choice *choice, const BoardMatches *matches)
+{
+    Setting *setting = choice->setting;
+    setting->device = matches->boards[0]->device;
+    Text others = {0}, first = {0};
+    for (size_t i = 1; i < matches->count; i++) {
+        const Device *other = &matches->boards[i]->device;
+        if (other->cc == setting->device.cc && other->sms == setting->device.sms &&
+            other->peak_gbs == setting->device.peak_gbs)
+            continue;
+        double units[SCOPE_GPU] = {other->sms, device_tpcs(other)};
+        for (Scope scope = SCOPE_SM; scope < SCOPE_GPU; scope++) {
+            setting->fewest_units[scope] = least(setting->fewest_units[scope], units[scope]);
+            setting->most_units[scope] = greatest(setting->most_units[scope], units[scope]);
+        }
+        text_add(&others, others.length ? " or " : "");
+        add_board(&others, choice->options->boards, matches->boards[i]);
+    }
+    if (others.length) {
+        choice->notes |= NOTE_BIT(BOARD_GUESSED);
+        add_board(&first, choice->options->boards, matches->boards[0]);
+        diag_warning(
+            choice->diagnostics, choice->file, 0,
+            "the device name covers several boards, and %s is used; for another, give --device %s",
+            first.data, others.data);
+    }
+    text_free(&first);
+    text_free(&others);
+}
+
+static void take_named(Choice *choice, const NamedDevice *named)
+{
+    BoardMatches matches = narrowed(named->boards, choice->logged);
+    if (matches.count)
+        take_first(choice, &matches);
+    else
+        choice->setting->device = named->own;
+}
+
+static void apply_logged_figures(Choice *choice)
+{
+    for (const DeviceKey *key = device_keys(); key->key; key++) {
+        double value = logged_device_get(choice->logged, key->key);
+        if (known(value) && !device_set(&choice->setting->device, key, value))
+            diag_note(choice->diagnostics, choice->file, 0,
+                      "the log gives the device's %s as %g, which cannot be and is not used; --set "
+                      "%s=VALUE gives the right one",
+                      key->meaning, value, key->key);
+    }
+}
+
+static BoardMatches boards_in_log(const Choice *choice)
+{
+    const LoggedDevice *logged = choice->logged;
+    const Boards *boards = choice->options->boards;
+    BoardMatches matches =
+        logged->name_cut ? boards_find_start(boards, logged->name) : (BoardMatches){0};
+    return narrowed(matches.count ? matches : boards_find(boards, logged->name), logged);
+}
+
+static void take_logged(Choice *choice)
+{
+    const char *name = choice->logged->name;
+    BoardMatches matches = boards_in_log(choice);
+    if (matches.count) {
+        take_first(choice, &matches);
+    } else if (!known(logged_device_get(choice->logged, "sms")) &&
+               !choice->options->setting_count) {
+        Text near = {0};
+        boards_add_suggestions(&near, choice->options->boards, name);
+        diag_warning(
+            choice->diagnostics, choice->file, 0,
+            "the device '%s' is not in the table, so what needs its figures is left out; give "
+            "--device with a like board%s%s%s, or --device-file",
+            name, near.length ? " (" : "", text_string(&near), near.length ? "?)" : "");
+        text_free(&near);
+    }
+    if (!matches.count || !choice->logged->name_cut)
+        device_set_name(&choice->setting->device, name);
+    apply_logged_figures(choice);
+}
+
+static void warn_if_overriding(Choice *choice)
+{
+    const LoggedDevice *logged = choice->logged;
+    const Device *device = &choice->setting->device;
+    bool same = !logged->name || string_equal(logged->name, device->name);
+    BoardMatches matches =
+        logged->name ? boards_find(choice->options->boards, logged->name) : (BoardMatches){0};
+    for (size_t i = 0; i < matches.count; i++)
+        same |= string_equal(matches.boards[i]->device.name, device->name);
+    same |= logged->name_cut && logged->name && string_after(device->name, logged->name);
+    if (!same)
+        diag_warning(choice->diagnostics, choice->file, 0,
+                     "the log is from a %s, but the figures are for the %s that you named; use "
+                     "--default-device to name a device only for logs that have none",
+                     logged->name, device->name);
+    else if (contradicts(logged, device, "cc", 0.001) || contradicts(logged, device, "sms", 0.001))
+        diag_warning(choice->diagnostics, choice->file, 0,
+                     "the log's compute capability or SM count is not that of the %s that you "
+                     "named; check --device",
+                     device->name);
+}
+
+static void take_default(Choice *choice)
+{
+    Device *device = &choice->setting->device;
+    if (choice->options->default_device.given)
+        take_named(choice, &choice->options->default_device);
+    if (contradicts(choice->logged, device, "cc", 0.001)) {
+        diag_warning(choice->diagnostics, choice->file, 0,
+                     "the log is from compute capability %.1f, so the default device %s is not "
+                     "used; give --device",
+                     logged_device_get(choice->logged, "cc"), device->name);
+        *device = device_unknown();
+    }
+    apply_logged_figures(choice);
+}
+
+Notes device_choose(const ConvertOptions *options, const LoggedDevice *logged, const char *file,
+                    Setting *setting, Diagnostics *diagnostics)
+{
+    Choice choice = {options, logged, file, setting, diagnostics, 0};
+    setting->device = device_unknown();
+    for (Scope scope = SCOPE_SM; scope < SCOPE_GPU; scope++)
+        setting->fewest_units[scope] = setting->most_units[scope] = UNKNOWN;
+
+    if (options->device.given) {
+        take_named(&choice, &options->device);
+        warn_if_overriding(&choice);
+        setting->device.ecc = known_or(setting->device.ecc, logged_device_get(logged, "ecc"));
+    } else if (logged->name) {
+        take_logged(&choice);
+    } else {
+        take_default(&choice);
+    }
+    /* In the order of the keys, so that a stated peak outlasts a derived one. */
+    for (const DeviceKey *key = device_keys(); key->key; key++)
+        for (size_t i = 0; i < options->setting_count; i++)
+            if (options->settings[i].key == key)
+                device_set(&setting->device, key, options->settings[i].value);
+    return choice.notes;
+}

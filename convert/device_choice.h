@@ -1,0 +1,14 @@
+/* Decides which device a run's figures are worked out for. */
+#ifndef CONVERT_DEVICE_CHOICE_H
+#define CONVERT_DEVICE_CHOICE_H
+
+#include "convert/options.h"
+
+/*
+ * Sets the device and its unit counts in `setting`: the user's --device, else the log's, else
+ * --default-device; then --set. Returns notes for every row. `file` is for the messages.
+ */
+Notes device_choose(const ConvertOptions *options, const LoggedDevice *logged, const char *file,
+                    Setting *setting, Diagnostics *diagnostics);
+
+#endif

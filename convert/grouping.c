@@ -1,0 +1,168 @@
+#include "convert/grouping.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "convert/counter_pool.h"
+#include "convert/pool.h"
+#include "models/model.h"
+
+/* Compared as bytes, so it has no padding and unknown is -1. */
+typedef struct {
+    const Kernel *kernel;
+    char direction[8];
+    double blocks, threads;
+    size_t summary; /* a summary's ordinal: a log of summaries keeps its rows */
+} GroupKey;
+
+typedef struct Group {
+    GroupKey key;
+    const Track *track;
+    LaunchKind kind;
+    bool name_cut;
+    Pool pool;
+    CounterPool counters;
+    Steps steps;
+    int figures_in_steps;
+} Group;
+
+static void identify(Row *row, const Track *track, const Kernel *kernel, LaunchKind kind,
+                     const char *direction)
+{
+    row->file = track->run->file;
+    row->session = track->run->session;
+    row->device = &track->setting.device;
+    row->device_name = row->device->name;
+    row->device_index = track->logged->index >= 0 ? track->logged->index : UNKNOWN;
+    row->kernel = kernel->name;
+    row->symbol = kernel->symbol;
+    row->kind = kind;
+    row->copy_direction = direction;
+    row->tool = track->run->tool;
+    row->generation = track->setting.generation;
+    row->total_time_us = row->estimate.time_us * row->launches;
+    row->assessment = assess(&row->estimate, row->device, kind == KIND_KERNEL);
+    row->steps = NULL;
+    row->counters = NULL;
+    row->counter_count = 0;
+}
+
+static void emit_launch(Grouping *grouping, const Track *track, const Kernel *kernel,
+                        const Launch *launch, Row *row)
+{
+    bool single = launch->launches == 1;
+    row->launches = launch->launches;
+    row->fastest_us = row->slowest_us = single ? row->estimate.time_us : UNKNOWN;
+    row->time_deviation_us = UNKNOWN;
+    row->start_us = launch->start_us;
+    row->stream = launch->stream;
+    row->blocks = launch->blocks;
+    row->threads_per_block = launch->threads_per_block;
+    row->name_cut = launch->name_cut;
+    identify(row, track, kernel, launch->kind, launch->direction);
+    if (grouping->sink.launch)
+        grouping->sink.launch(grouping->sink.context, row);
+    if (grouping->options->by != BY_LAUNCH)
+        return;
+
+    Steps steps = {0};
+    CounterPool counters = {0};
+    Estimate again;
+    if (grouping->options->explain) {
+        model_launch(&track->setting, &kernel->facts, launch, &again, &steps);
+        row->steps = &steps;
+    }
+    counter_pool_add(&counters, &track->setting, launch);
+    row->counters = counters.rows;
+    row->counter_count = counters.count;
+    grouping->rows++;
+    grouping->sink.row(grouping->sink.context, row);
+    counter_pool_free(&counters);
+    steps_free(&steps);
+}
+
+static Group *group_for(Grouping *grouping, const Track *track, Kernel *kernel,
+                        const Launch *launch, size_t ordinal)
+{
+    GroupKey key = {.kernel = kernel, .summary = launch->summary ? ordinal : 0};
+    if (*launch->direction)
+        memcpy(key.direction, launch->direction, strlen(launch->direction));
+    if (grouping->options->by == BY_CONFIG) {
+        key.blocks = known_or(launch->blocks, -1);
+        key.threads = known_or(launch->threads_per_block, -1);
+    }
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): see GroupKey */
+    if (kernel->last_group && memcmp(&kernel->last_group->key, &key, sizeof key) == 0)
+        return kernel->last_group;
+    MapEntry *entry = map_entry(&grouping->groups, &key, sizeof key);
+    if (!entry->value) {
+        Group *group = entry->value = memory_zeroed(1, sizeof *group);
+        group->key = key;
+        group->track = track;
+        group->kind = launch->kind;
+        group->name_cut = launch->name_cut;
+        group->figures_in_steps = -1;
+        pool_begin(&group->pool);
+    }
+    return kernel->last_group = entry->value;
+}
+
+static int figures_in(const Estimate *estimate)
+{
+    int count = known(estimate->compute_pct);
+    for (Level level = 0; level < LEVEL_COUNT; level++)
+        for (Direction direction = READ; direction < DIRECTION_COUNT; direction++)
+            count += figure_known(estimate->traffic[level][direction].bytes);
+    return count;
+}
+
+void grouping_add(Grouping *grouping, Track *track, Kernel *kernel, const Launch *launch,
+                  size_t ordinal)
+{
+    Row row;
+    Estimate *estimate = &row.estimate;
+    model_launch(&track->setting, &kernel->facts, launch, estimate, NULL);
+    estimate->notes |= track->notes;
+    track_tally(track, launch, estimate->notes);
+    if (grouping->sink.launch || grouping->options->by == BY_LAUNCH) {
+        row.launch = launch->summary ? UNKNOWN : (double)ordinal;
+        emit_launch(grouping, track, kernel, launch, &row);
+    }
+    if (grouping->options->by == BY_LAUNCH)
+        return;
+
+    Group *group = group_for(grouping, track, kernel, launch, ordinal);
+    pool_add(&group->pool, launch, estimate);
+    if (launch->reading_count)
+        counter_pool_add(&group->counters, &track->setting, launch);
+    if (grouping->options->explain && figures_in(estimate) > group->figures_in_steps) {
+        group->figures_in_steps = figures_in(estimate);
+        steps_free(&group->steps);
+        model_launch(&track->setting, &kernel->facts, launch, estimate, &group->steps);
+    }
+}
+
+static void free_group(void *value)
+{
+    Group *group = value;
+    counter_pool_free(&group->counters);
+    steps_free(&group->steps);
+    free(group);
+}
+
+void grouping_flush(Grouping *grouping)
+{
+    for (size_t i = 0; i < grouping->groups.count; i++) {
+        const Group *group = grouping->groups.entries[i].value;
+        Row row = {
+            .launch = UNKNOWN, .start_us = UNKNOWN, .stream = UNKNOWN, .name_cut = group->name_cut};
+        pool_fill(&group->pool, &row);
+        identify(&row, group->track, group->key.kernel, group->kind, group->key.direction);
+        row.steps = grouping->options->explain ? &group->steps : NULL;
+        row.counters = group->counters.rows;
+        row.counter_count = group->counters.count;
+        grouping->rows++;
+        grouping->sink.row(grouping->sink.context, &row);
+    }
+    map_free(&grouping->groups, free_group);
+}

@@ -1,0 +1,152 @@
+#include "convert/join.h"
+
+bool has_counters(const Launch *launch)
+{
+    return launch->kind == KIND_KERNEL && !roles_empty(&launch->present);
+}
+
+static bool differ(double a, double b)
+{
+    return known(a) && known(b) && a != b;
+}
+
+bool shapes_conflict(const Launch *a, const Launch *b)
+{
+    return differ(a->blocks, b->blocks) || differ(a->threads_per_block, b->threads_per_block);
+}
+
+static uint8_t last_pass(const Joined *joined)
+{
+    uint8_t last = 0;
+    RoleSet left = joined->launch.present;
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
+        if (joined->passes.of[role] > last)
+            last = joined->passes.of[role];
+    return last;
+}
+
+/* The other run's passes are numbered on from ours, and each keeps its own block count. */
+static uint8_t renumbered(const Joined *from, Role role, uint8_t offset)
+{
+    int pass = from->passes.of[role];
+    return (uint8_t)(pass == PASS_UNKNOWN || pass + offset >= MOST_PASSES ? PASS_UNKNOWN
+                                                                          : pass + offset);
+}
+
+static void keep_block_count(const Joined *from, Role role, uint8_t offset, float *blocks)
+{
+    uint8_t pass = renumbered(from, role, offset);
+    if (pass != PASS_UNKNOWN && launch_has(&from->launch, role))
+        blocks[pass] = (float)from->launch.value[role];
+}
+
+static void join_counters(Joined *into, const Joined *from)
+{
+    Launch *ours = &into->launch;
+    const Launch *theirs = &from->launch;
+    uint8_t offset = last_pass(into);
+    keep_block_count(from, ROLE_SM_CTA_LAUNCHED, offset, into->passes.sm_blocks);
+    keep_block_count(from, ROLE_CTA_LAUNCHED, offset, into->passes.tpc_blocks);
+    RoleSet left = theirs->present;
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;) {
+        bool had = launch_has(ours, role);
+        uint16_t parts = had ? ours->parts[role] : 0;
+        bool highest = (role == ROLE_MEMORY_PCT || role == ROLE_COMPUTE_PCT) &&
+                       !(theirs->value[role] <= launch_value(ours, role));
+        if (had && !(parts & theirs->parts[role])) {
+            /* Other slices of the same counter. */
+            ours->value[role] += theirs->value[role];
+            ours->parts[role] |= theirs->parts[role];
+        } else if (!had || highest || (parts != ALL_PARTS && theirs->parts[role] == ALL_PARTS)) {
+            launch_set(ours, role, theirs->value[role], theirs->prefix[role]);
+            ours->parts[role] = theirs->parts[role];
+            into->passes.of[role] = renumbered(from, role, offset);
+        }
+        if (highest && role == ROLE_MEMORY_PCT)
+            ours->busiest_memory = theirs->busiest_memory;
+        else if (highest)
+            ours->busiest_compute = theirs->busiest_compute;
+    }
+}
+
+static void join_readings(Launch *ours, const Launch *theirs)
+{
+    size_t own = ours->reading_count;
+    for (size_t i = 0; i < theirs->reading_count; i++) {
+        size_t match = 0;
+        while (match < own && !string_equal(ours->readings[match].name, theirs->readings[i].name))
+            match++;
+        if (match < own)
+            continue;
+        ours->readings = memory_grow(ours->readings, ours->reading_count, &ours->reading_capacity,
+                                     sizeof(Reading));
+        ours->readings[ours->reading_count++] = theirs->readings[i];
+    }
+}
+
+void join_launch(Joined *into, const Joined *from)
+{
+    Launch *ours = &into->launch;
+    const Launch *theirs = &from->launch;
+    /* A time taken with the counters is the one that they belong to. */
+    bool their_time = known(theirs->time_us) &&
+                      (!known(ours->time_us) ||
+                       (has_counters(theirs) && (!has_counters(ours) || ours->time_merged)));
+    bool counted = has_counters(ours) || has_counters(theirs);
+    if (their_time) {
+        ours->time_us = theirs->time_us;
+        ours->time_merged = counted && !has_counters(theirs);
+    } else if (known(ours->time_us) && !has_counters(ours)) {
+        ours->time_merged = counted;
+    }
+    if (!has_counters(ours) && has_counters(theirs))
+        ours->line = theirs->line;
+    ours->start_us = known_or(ours->start_us, theirs->start_us);
+    ours->stream = known_or(ours->stream, theirs->stream);
+    ours->blocks = known_or(ours->blocks, theirs->blocks);
+    ours->threads_per_block = known_or(ours->threads_per_block, theirs->threads_per_block);
+    ours->occupancy = known_or(ours->occupancy, theirs->occupancy);
+    ours->notes |= theirs->notes | NOTE_BIT(MERGED);
+    if (ours->name_cut && !theirs->name_cut) {
+        ours->symbol = theirs->symbol;
+        ours->name_cut = false;
+    }
+    RoleSet lost = theirs->invalid;
+    for (Role role; (role = roles_pop(&lost)) != ROLE_NONE;)
+        roles_add(&ours->invalid, role);
+    join_counters(into, from);
+    join_readings(ours, theirs);
+}
+
+void average_launch(Joined *into, const Joined *from)
+{
+    Launch *ours = &into->launch;
+    const Launch *theirs = &from->launch;
+    double share = theirs->launches / (ours->launches + theirs->launches);
+    launch_note_spread(ours, least(ours->time_us, theirs->time_us),
+                       greatest(ours->time_us, theirs->time_us));
+    RoleSet left = ours->present;
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;) {
+        if (!launch_has(theirs, role) || ours->prefix[role] != theirs->prefix[role]) {
+            roles_remove(&ours->present, role);
+            roles_add(&ours->invalid, role);
+            continue;
+        }
+        ours->value[role] += (theirs->value[role] - ours->value[role]) * share;
+    }
+    if (!launch_has(ours, ROLE_MEMORY_PCT))
+        ours->busiest_memory = NULL;
+    if (!launch_has(ours, ROLE_COMPUTE_PCT))
+        ours->busiest_compute = NULL;
+    for (size_t i = 0; i < ours->reading_count && i < theirs->reading_count; i++)
+        ours->readings[i].value += (theirs->readings[i].value - ours->readings[i].value) * share;
+    ours->time_us += (theirs->time_us - ours->time_us) * share;
+    ours->launches += theirs->launches;
+    ours->summary = true;
+    ours->notes |= theirs->notes;
+    ours->start_us = ours->stream = UNKNOWN;
+    if (ours->blocks != theirs->blocks)
+        ours->blocks = UNKNOWN;
+    if (ours->threads_per_block != theirs->threads_per_block)
+        ours->threads_per_block = UNKNOWN;
+}

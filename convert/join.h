@@ -1,0 +1,22 @@
+/* Joins records of the same launch, or of the same kernel, from two runs of one program. */
+#ifndef CONVERT_JOIN_H
+#define CONVERT_JOIN_H
+
+#include "record/launch.h"
+
+/* A launch that owns its passes, since joining adds to them. `launch.passes` is set when it is
+ * emitted. */
+typedef struct {
+    Launch launch;
+    Passes passes;
+} Joined;
+
+bool has_counters(const Launch *launch);
+/* Whether both give a launch shape and they differ. */
+bool shapes_conflict(const Launch *a, const Launch *b);
+/* Adds what `into` lacks. */
+void join_launch(Joined *into, const Joined *from);
+/* Makes `into` the summary of itself and `from`. Only for whole-device counters. */
+void average_launch(Joined *into, const Joined *from);
+
+#endif

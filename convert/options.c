@@ -1,0 +1,43 @@
+#include "convert/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/xml.h"
+
+ConvertOptions convert_options_new(void)
+{
+    xml_prepare();
+    return (ConvertOptions){.catalogue = catalogue_load(),
+                            .boards = boards_load(),
+                            .word_size = UNKNOWN,
+                            .gb_base = UNKNOWN};
+}
+
+void convert_options_free(ConvertOptions *options)
+{
+    for (size_t i = 0; i < options->rule_count; i++)
+        pattern_free(options->rules[i].kernels);
+    free(options->rules);
+    pattern_free(options->kernels);
+    boards_free(options->boards);
+    catalogue_free(options->catalogue);
+}
+
+bool named_device_find(NamedDevice *named, const Boards *boards, const char *name,
+                       Diagnostics *diagnostics)
+{
+    named->boards = boards_find(boards, name);
+    named->given = named->boards.count > 0;
+    if (named->given)
+        return true;
+    Text near = {0};
+    boards_add_suggestions(&near, boards, name);
+    diag_error(diagnostics, NULL, 0,
+               "no device is called '%s'; %s%s%s'cprofconv devices' lists them, and --device-file "
+               "takes your own",
+               name, near.length ? "did you mean " : "", text_string(&near),
+               near.length ? "? " : "");
+    text_free(&near);
+    return false;
+}

@@ -1,0 +1,57 @@
+/* What the user chose for a conversion. Read-only while converting, so threads may share it. */
+#ifndef CONVERT_OPTIONS_H
+#define CONVERT_OPTIONS_H
+
+#include "base/pattern.h"
+#include "devices/boards.h"
+#include "models/survey.h"
+
+typedef enum { BY_KERNEL, BY_CONFIG, BY_LAUNCH } GroupBy;
+
+/* One --useful or --flops. What it does not state is UNKNOWN. */
+typedef struct {
+    Pattern *kernels;
+    Stated useful[DIRECTION_COUNT], flops;
+} Rule;
+
+/* A device that the user named. */
+typedef struct {
+    BoardMatches boards; /* none: `own` holds a device file's figures, if `given` */
+    Device own;
+    bool given;
+} NamedDevice;
+
+enum { MOST_SETTINGS = 32 };
+
+typedef struct {
+    Catalogue *catalogue;
+    Boards *boards;
+
+    NamedDevice device, default_device;
+    struct {
+        const DeviceKey *key;
+        double value;
+    } settings[MOST_SETTINGS];
+    size_t setting_count;
+
+    GroupBy by;
+    Pattern *kernels; /* NULL: all */
+    Rule *rules;      /* a later rule wins */
+    size_t rule_count, rule_capacity;
+    double word_size; /* UNKNOWN: 4, as an assumption */
+    ScopeChoice scope;
+    double gb_base; /* UNKNOWN: find out */
+    char decimal;   /* 0: find out */
+    bool merge, show_counters;
+    bool explain; /* rows carry their steps */
+} ConvertOptions;
+
+/* The defaults, with the built-in tables loaded. A plain copy shares them and is not freed. */
+ConvertOptions convert_options_new(void);
+void convert_options_free(ConvertOptions *options);
+
+/* False, with an error that suggests names, if no board is called so. */
+bool named_device_find(NamedDevice *named, const Boards *boards, const char *name,
+                       Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,165 @@
+#include "convert/pool.h"
+
+void pool_begin(Pool *pool)
+{
+    const Span none = {UNKNOWN, UNKNOWN};
+    *pool = (Pool){.first_time_us = UNKNOWN,
+                   .time = none,
+                   .blocks = none,
+                   .threads = none,
+                   .raw_reads = none,
+                   .granule = none,
+                   .notes_of_all = ~(Notes)0};
+}
+
+static inline void mean_add(Mean *mean, double value, double weight)
+{
+    if (!known(value))
+        return;
+    mean->sum += value * weight;
+    mean->weight += weight;
+}
+
+static double mean_of(Mean mean)
+{
+    return mean.weight > 0 ? mean.sum / mean.weight : UNKNOWN;
+}
+
+static inline void figure_mean_add(FigureMean *mean, const Figure *figure, double weight)
+{
+    if (!figure_known(*figure))
+        return;
+    mean->sum.value += figure->value * weight;
+    mean->sum.low += figure->low * weight;
+    mean->sum.high += figure->high * weight;
+    mean->sum.basis = basis_weaker(mean->sum.basis, figure->basis);
+    mean->sum.bound = bound_joined(mean->sum.bound, figure->bound);
+    mean->weight += weight;
+}
+
+static Figure figure_mean_of(const FigureMean *mean)
+{
+    Figure sum = mean->sum;
+    double weight = mean->weight;
+    return weight > 0 ? (Figure){sum.value / weight, sum.low / weight, sum.high / weight, sum.basis,
+                                 sum.bound}
+                      : NO_FIGURE;
+}
+
+static inline void span_add(Span *span, double value)
+{
+    span->least = least(span->least, value);
+    span->most = greatest(span->most, value);
+}
+
+static double common_value(Span span)
+{
+    return span.least == span.most ? span.least : UNKNOWN;
+}
+
+static void add_times(Pool *pool, const Launch *launch, const Estimate *estimate)
+{
+    double time = estimate->time_us;
+    if (!known(time))
+        return;
+    mean_add(&pool->time_us, time, launch->launches);
+    if (estimate->time_basis > pool->time_basis)
+        pool->time_basis = estimate->time_basis;
+    if (launch->launches > 1)
+        return;
+    span_add(&pool->time, time);
+    pool->first_time_us = known_or(pool->first_time_us, time);
+    pool->time_squares += (time - pool->first_time_us) * (time - pool->first_time_us);
+}
+
+void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate)
+{
+    double count = launch->launches;
+    /* Rates are weighted by time, which makes their mean the bytes over the time. */
+    double duration = count * (estimate->time_us > 0 ? estimate->time_us : 1);
+    pool->launches += count;
+    pool->notes_of_any |= estimate->notes;
+    pool->notes_of_all &= estimate->notes;
+    add_times(pool, launch, estimate);
+    span_add(&pool->blocks, launch->blocks);
+    span_add(&pool->threads, launch->threads_per_block);
+    if (launch->kind != KIND_KERNEL) {
+        mean_add(&pool->copy_bytes, estimate->copy_bytes, count);
+        mean_add(&pool->copy_gbs, estimate->copy_gbs, duration);
+        return;
+    }
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+        for (Level level = 0; level < LEVEL_COUNT; level++) {
+            const Traffic *traffic = &estimate->traffic[level][direction];
+            figure_mean_add(&pool->bytes[level][direction], &traffic->bytes, count);
+            figure_mean_add(&pool->gbs[level][direction], &traffic->gbs, duration);
+        }
+        double raw = estimate->traffic[LEVEL_RAW][direction].bytes.value;
+        figure_mean_add(&pool->efficiency_pct[direction], &estimate->efficiency_pct[direction],
+                        count * greatest(raw, 1));
+    }
+    figure_mean_add(&pool->dram_gbs, &estimate->dram_gbs, duration);
+    span_add(&pool->raw_reads, estimate->traffic[LEVEL_RAW][READ].bytes.value);
+    span_add(&pool->granule, estimate->raw_granule);
+    mean_add(&pool->dram_pct, estimate->dram_pct, duration);
+    mean_add(&pool->memory_pct, estimate->memory_pct, duration);
+    mean_add(&pool->compute_pct, estimate->compute_pct, duration);
+    mean_add(&pool->gflops, estimate->gflops, duration);
+    mean_add(&pool->waves, estimate->waves, duration);
+    if (estimate->useful_definition)
+        pool->useful_definition = estimate->useful_definition;
+    if (estimate->memory_source)
+        pool->memory_source = estimate->memory_source;
+    if (estimate->compute_source)
+        pool->compute_source = estimate->compute_source;
+}
+
+static Notes pooled_notes(const Pool *pool)
+{
+    const Notes only_if_all = NOTE_BIT(TIMES_ONLY) | NOTE_BIT(NO_TIME);
+    Notes notes = (pool->notes_of_any & ~only_if_all) | pool->notes_of_all;
+    bool varied = (pool->time.most > 0 && pool->time.most >= 2 * pool->time.least) ||
+                  (pool->raw_reads.most > 0 && pool->raw_reads.most >= 2 * pool->raw_reads.least);
+    return varied ? notes | NOTE_BIT(VARIED) : notes;
+}
+
+static void fill_estimate(const Pool *pool, Estimate *estimate)
+{
+    *estimate = (Estimate){.dram_gbs = figure_mean_of(&pool->dram_gbs),
+                           .time_us = mean_of(pool->time_us),
+                           .time_basis = pool->time_basis,
+                           .useful_definition = pool->useful_definition,
+                           .raw_granule = common_value(pool->granule),
+                           .copy_bytes = mean_of(pool->copy_bytes),
+                           .copy_gbs = mean_of(pool->copy_gbs),
+                           .dram_pct = mean_of(pool->dram_pct),
+                           .memory_pct = mean_of(pool->memory_pct),
+                           .compute_pct = mean_of(pool->compute_pct),
+                           .gflops = mean_of(pool->gflops),
+                           .memory_source = pool->memory_source,
+                           .compute_source = pool->compute_source,
+                           .waves = mean_of(pool->waves),
+                           .notes = pooled_notes(pool)};
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+        estimate->efficiency_pct[direction] = figure_mean_of(&pool->efficiency_pct[direction]);
+        for (Level level = 0; level < LEVEL_COUNT; level++)
+            estimate->traffic[level][direction] =
+                (Traffic){figure_mean_of(&pool->bytes[level][direction]),
+                          figure_mean_of(&pool->gbs[level][direction])};
+    }
+}
+
+void pool_fill(const Pool *pool, Row *row)
+{
+    fill_estimate(pool, &row->estimate);
+    double timed = pool->time_us.weight, offset = row->estimate.time_us - pool->first_time_us;
+    row->launches = pool->launches;
+    row->fastest_us = pool->time.least;
+    row->slowest_us = pool->time.most;
+    row->time_deviation_us =
+        timed > 1 && known(offset)
+            ? sqrt(greatest(pool->time_squares - timed * offset * offset, 0) / (timed - 1))
+            : UNKNOWN;
+    row->blocks = common_value(pool->blocks);
+    row->threads_per_block = common_value(pool->threads);
+}

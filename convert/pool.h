@@ -1,0 +1,39 @@
+/* Pools launches into one row. What a launch does not know stays out of that figure's mean. */
+#ifndef CONVERT_POOL_H
+#define CONVERT_POOL_H
+
+#include "convert/row.h"
+
+typedef struct {
+    double sum, weight;
+} Mean;
+
+typedef struct {
+    Figure sum;
+    double weight;
+} FigureMean;
+
+typedef struct {
+    double least, most;
+} Span;
+
+typedef struct {
+    double launches;
+    Mean time_us, copy_bytes, copy_gbs, dram_pct, memory_pct, compute_pct, gflops, waves;
+    double time_squares; /* about the first time, which keeps the digits */
+    double first_time_us;
+    Span time, blocks, threads, raw_reads, granule;
+    FigureMean bytes[LEVEL_COUNT][DIRECTION_COUNT], gbs[LEVEL_COUNT][DIRECTION_COUNT];
+    FigureMean efficiency_pct[DIRECTION_COUNT], dram_gbs;
+    TimeBasis time_basis;
+    UsefulDefinition useful_definition;
+    const char *memory_source, *compute_source;
+    Notes notes_of_any, notes_of_all;
+} Pool;
+
+void pool_begin(Pool *pool);
+void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate);
+/* Sets the row's counts, times, shape and estimate. */
+void pool_fill(const Pool *pool, Row *row);
+
+#endif

@@ -1,0 +1,51 @@
+/* One row of output, and where rows go. */
+#ifndef CONVERT_ROW_H
+#define CONVERT_ROW_H
+
+#include "models/setting.h"
+#include "models/steps.h"
+#include "models/verdict.h"
+
+/* One logged counter, translated; the numbers are means over the row's launches. */
+typedef struct {
+    const char *name, *scope, *unit;
+    double logged, factor, whole;
+} CounterRow;
+
+/* A row and all that it points to hold only during the sink's call; RowSet keeps copies. */
+typedef struct {
+    const char *file, *session; /* `session` may be NULL */
+    const char *device_name;    /* "" if unknown */
+    const Device *device;
+    double device_index; /* as the log numbers its GPUs */
+    const char *kernel, *symbol;
+    bool name_cut;
+    LaunchKind kind;
+    const char *copy_direction;
+    Tool tool;
+    Generation generation;
+
+    double launches, total_time_us;
+    double fastest_us, slowest_us, time_deviation_us; /* over single launches */
+    double launch, start_us, stream;                  /* of a row for one launch */
+    double blocks, threads_per_block;
+    Estimate estimate;
+    Assessment assessment;
+
+    const Steps *steps; /* with the explain option: of the launch that gave the most figures */
+    const CounterRow *counters;
+    size_t counter_count;
+} Row;
+
+typedef struct {
+    void (*row)(void *context, const Row *row);
+    /* Optional: a row for every launch as well, whatever the grouping, without steps. */
+    void (*launch)(void *context, const Row *row);
+    /* Optional: after the last row of each run. */
+    void (*end_run)(void *context);
+    void *context;
+} RowSink;
+
+const char *kind_name(LaunchKind kind);
+
+#endif

@@ -1,0 +1,130 @@
+#include "convert/track.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "convert/device_choice.h"
+#include "record/kernel_name.h"
+
+Track *track_new(const ConvertOptions *options, const Launch *first, Diagnostics *diagnostics)
+{
+    Track *track = memory_zeroed(1, sizeof *track);
+    track->run = first->run;
+    track->logged = first->device;
+    track->setting.catalogue = options->catalogue;
+    track->setting.word_size = known_or(options->word_size, 4);
+    track->setting.word_size_stated = known(options->word_size);
+    track->notes =
+        device_choose(options, first->device, first->run->file, &track->setting, diagnostics);
+    return track;
+}
+
+static void take_stated(Stated *held, Stated given)
+{
+    if (known(given.amount))
+        *held = given;
+}
+
+Kernel *track_kernel(Track *track, const ConvertOptions *options, const Launch *launch,
+                     Matches *matches)
+{
+    MapEntry *entry = map_entry(&track->kernels, launch->symbol, strlen(launch->symbol));
+    if (entry->value)
+        return entry->value;
+    const Stated unstated = {UNKNOWN, false};
+    Kernel *kernel = entry->value = memory_zeroed(1, sizeof *kernel);
+    kernel->symbol = entry->key;
+    kernel->name = kernel_demangle(kernel->symbol);
+    kernel->selected =
+        !options->kernels || pattern_matches(options->kernels, kernel->symbol, kernel->name);
+    kernel->facts = (KernelFacts){.useful = {unstated, unstated}, .flops = unstated};
+    matches->any_kernel = true;
+    matches->selected |= kernel->selected;
+    for (size_t i = 0; i < options->rule_count && launch->kind == KIND_KERNEL; i++) {
+        const Rule *rule = &options->rules[i];
+        if (!pattern_matches(rule->kernels, kernel->symbol, kernel->name))
+            continue;
+        matches->rules[i] = true;
+        take_stated(&kernel->facts.useful[READ], rule->useful[READ]);
+        take_stated(&kernel->facts.useful[WRITE], rule->useful[WRITE]);
+        take_stated(&kernel->facts.flops, rule->flops);
+    }
+    return kernel;
+}
+
+void track_settle(Track *track, const ConvertOptions *options)
+{
+    if (!track->settled)
+        survey_settle(&track->survey, track->run, options->scope, options->gb_base,
+                      &track->setting);
+    track->settled = true;
+}
+
+void track_tally(Track *track, const Launch *launch, Notes notes)
+{
+    for (Notes left = notes; left; left &= left - 1) {
+        int index = __builtin_ctzll(left);
+        if (track->first[index].launches++ == 0)
+            track->first[index].line = launch->line;
+    }
+    if (notes & NOTE_BIT(FOREIGN_COUNTERS)) {
+        RoleSet foreign = roles_shared(&launch->present, &track->setting.foreign);
+        for (Role role; (role = roles_pop(&foreign)) != ROLE_NONE;)
+            roles_add(&track->foreign_seen, role);
+    }
+}
+
+static Diagnostic *report_foreign(Track *track, size_t line, Diagnostics *diagnostics)
+{
+    enum { MOST_NAMED = 3 };
+    Text names = {0};
+    size_t count = 0;
+    for (Role role; (role = roles_pop(&track->foreign_seen)) != ROLE_NONE; count++)
+        if (count < MOST_NAMED)
+            text_add_item(&names, ", ", track->setting.catalogue->roles[role].counter->name);
+    if (count > MOST_NAMED)
+        text_printf(&names, " and %zu more", count - MOST_NAMED);
+    const Device *device = &track->setting.device;
+    Diagnostic *message = diag_error(
+        diagnostics, track->run->file, line,
+        "%s (compute capability %.1f) never counted %s, so the log is from another GPU; "
+        "give that one with --device ('cprofconv counters NAME' shows a counter's generation)",
+        *device->name ? device->name : "the device", device->cc, text_string(&names));
+    text_free(&names);
+    return message;
+}
+
+static Diagnostic *report_note(Track *track, NoteIndex index, Diagnostics *diagnostics)
+{
+    const Note *note = note_at(index);
+    size_t line = track->first[index].line;
+    if (index == NOTE_INDEX_FOREIGN_COUNTERS)
+        return report_foreign(track, line, diagnostics);
+    if (!note->remedy)
+        return NULL;
+    Severity severity = notes_have(NOTES_HARMLESS, index) ? SEVERITY_NOTE : SEVERITY_WARNING;
+    if (index == NOTE_INDEX_IMPOSSIBLE && known(track->setting.device.peak_gbs))
+        return diag_add(diagnostics, severity, track->run->file, line,
+                        "%s (its DRAM peak is %s GB/s); %s", note->meaning,
+                        number_short(track->setting.device.peak_gbs).text, note->remedy);
+    return diag_add(diagnostics, severity, track->run->file, line, "%s; %s", note->meaning,
+                    note->remedy);
+}
+
+static void free_kernel(void *kernel)
+{
+    free(((Kernel *)kernel)->name);
+    free(kernel);
+}
+
+void track_end(Track *track, Diagnostics *diagnostics)
+{
+    for (NoteIndex index = 0; index < NOTE_COUNT; index++) {
+        Diagnostic *message =
+            track->first[index].launches ? report_note(track, index, diagnostics) : NULL;
+        if (message)
+            message->count += track->first[index].launches - 1;
+    }
+    map_free(&track->kernels, free_kernel);
+    free(track);
+}

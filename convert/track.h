@@ -1,0 +1,45 @@
+/* One device in one run: its setting, its kernels, and the messages that its launches call for. */
+#ifndef CONVERT_TRACK_H
+#define CONVERT_TRACK_H
+
+#include "convert/options.h"
+
+typedef struct {
+    const char *symbol;
+    char *name;
+    bool selected;
+    KernelFacts facts;
+    struct Group *last_group;
+} Kernel;
+
+typedef struct {
+    const Run *run;
+    const LoggedDevice *logged;
+    Survey survey;
+    Setting setting;
+    bool settled;
+    Notes notes; /* for every launch */
+    Map kernels;
+    struct {
+        size_t launches, line;
+    } first[NOTE_COUNT];
+    RoleSet foreign_seen;
+} Track;
+
+/* Which of the user's patterns have matched, to warn about those that never do. */
+typedef struct {
+    bool any_kernel, selected;
+    bool *rules;
+} Matches;
+
+Track *track_new(const ConvertOptions *options, const Launch *first, Diagnostics *diagnostics);
+Kernel *track_kernel(Track *track, const ConvertOptions *options, const Launch *launch,
+                     Matches *matches);
+/* Ends the survey. */
+void track_settle(Track *track, const ConvertOptions *options);
+/* Counts the launch towards the messages for its notes. */
+void track_tally(Track *track, const Launch *launch, Notes notes);
+/* Gives each message once, and frees the track. */
+void track_end(Track *track, Diagnostics *diagnostics);
+
+#endif

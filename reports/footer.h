@@ -1,0 +1,30 @@
+/* What a reader of the figures must know: the devices, the scaling, the assumptions and the gaps.
+ */
+#ifndef REPORTS_FOOTER_H
+#define REPORTS_FOOTER_H
+
+#include <stdio.h>
+
+#include "convert/row.h"
+
+/* Zero-initialised means empty. */
+typedef struct {
+    size_t kernels;
+    Map devices, gaps;
+    struct {
+        size_t rows;
+        char *first_kernel;
+    } notes[NOTE_COUNT];
+} Footer;
+
+/* `label` is the kernel's name as the reader saw it. */
+void footer_add(Footer *footer, const Row *row, const char *label);
+void footer_print(const Footer *footer, FILE *stream);
+void footer_free(Footer *footer);
+
+/* "GeForce GTX 480, compute capability 2.0, 15 SMs, peak 177 GB/s", to be freed. */
+char *device_summary(const Device *device);
+/* "a.csv, Session1 on Tesla C2050", to be freed. */
+char *row_origin(const Row *row);
+
+#endif

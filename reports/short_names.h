@@ -1,0 +1,21 @@
+/* Kernel names shortened to a width, so that no two become alike. */
+#ifndef REPORTS_SHORT_NAMES_H
+#define REPORTS_SHORT_NAMES_H
+
+#include <stdio.h>
+
+#include "base/map.h"
+
+/* Zero-initialised means empty. Add every name, fit them, then look them up. */
+typedef struct {
+    Map by_name;
+} ShortNames;
+
+void short_names_add(ShortNames *names, const char *demangled);
+void short_names_fit(ShortNames *names, size_t width);
+const char *short_name(const ShortNames *names, const char *demangled);
+/* Spells out the names that only a number tells apart. */
+void short_names_print_key(const ShortNames *names, FILE *stream);
+void short_names_free(ShortNames *names);
+
+#endif

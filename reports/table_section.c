@@ -1,0 +1,260 @@
+#include "reports/table_section.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text_table.h"
+#include "base/units.h"
+#include "reports/short_names.h"
+
+enum {
+    NAME,
+    ORDINAL,
+    SHAPE,
+    CALLS,
+    TIME,
+    USEFUL_READ,
+    RAW_READ,
+    READ_SHARE,
+    USEFUL_WRITE,
+    RAW_WRITE,
+    WRITE_SHARE,
+    L2,
+    DRAM,
+    PEAK,
+    KERNEL_COLUMNS
+};
+enum { NARROWEST_NAME = 22, MOST_VERDICTS = 40 };
+
+typedef struct {
+    FILE *stream;
+    const Row *const *rows;
+    size_t count;
+    GroupBy by;
+    bool in_bytes; /* no rate is known, so the cells hold bytes a launch */
+    ShortNames names;
+    Marks *marks;
+} Section;
+
+static void add_figure(TextTable *table, Section *section, Figure figure, const char *suffix)
+{
+    section->marks->assumed |= figure.basis == BASIS_ASSUMED;
+    section->marks->bound |= figure.bound != BOUND_NONE;
+    char *cell =
+        string_format("%s%s", figure_text(figure).text, figure_known(figure) ? suffix : "");
+    text_table_add(table, cell);
+    free(cell);
+}
+
+static Figure amount_of(const Section *section, const Traffic *traffic)
+{
+    return section->in_bytes ? figure_times(traffic->bytes, 1e-6) : traffic->gbs;
+}
+
+static Figure total_of(const Section *section, const Row *row, Level level)
+{
+    const Traffic *traffic = row->estimate.traffic[level];
+    return section->in_bytes
+               ? figure_sum(amount_of(section, &traffic[READ]), amount_of(section, &traffic[WRITE]))
+               : row->assessment.gbs[level];
+}
+
+/* The cells from ORDINAL to TIME. */
+static void add_launches(TextTable *table, Section *section, const Row *row)
+{
+    const Estimate *estimate = &row->estimate;
+    Text cell = {0};
+    text_table_add(table, known(row->launch) ? number_plain(row->launch, 0).text : "");
+    if (section->by == BY_CONFIG && known(row->blocks * row->threads_per_block))
+        text_printf(&cell, "%sx%s", number_plain(row->blocks, 0).text,
+                    number_plain(row->threads_per_block, 0).text);
+    text_table_add(table, cell.data);
+    text_table_add(table, known(row->launch) ? "" : number_plain(row->launches, 0).text);
+    text_clear(&cell);
+    bool indirect = estimate->time_basis > TIME_LOGGED;
+    section->marks->recovered |= indirect;
+    if (known(estimate->time_us))
+        text_printf(&cell, "%s%s", indirect ? "*" : "", time_text(estimate->time_us).text);
+    text_table_add(table, cell.data);
+    text_free(&cell);
+}
+
+static void add_kernel(TextTable *table, Section *section, const Row *row)
+{
+    const Estimate *estimate = &row->estimate;
+    text_table_add(table, "");
+    add_launches(table, section, row);
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+        add_figure(table, section, amount_of(section, &estimate->traffic[LEVEL_USEFUL][direction]),
+                   "");
+        add_figure(table, section, amount_of(section, &estimate->traffic[LEVEL_RAW][direction]),
+                   "");
+        add_figure(table, section, estimate->efficiency_pct[direction], "");
+    }
+    add_figure(table, section, total_of(section, row, LEVEL_L2), "");
+    add_figure(table, section, total_of(section, row, LEVEL_DRAM), "");
+    bool at_l2 = row->assessment.peak_level == LEVEL_L2,
+         suspect = estimate->notes & NOTE_BIT(IMPOSSIBLE);
+    section->marks->at_l2 |= at_l2;
+    section->marks->suspect |= suspect;
+    add_figure(table, section, row->assessment.peak_pct, suspect ? "!" : at_l2 ? " L2" : "");
+}
+
+static size_t room_for_names(const TextTable *table)
+{
+    size_t used = text_table_width(table) + 2;
+    return used < PAGE_WIDTH ? PAGE_WIDTH - used : 0;
+}
+
+static void print_kernels(Section *section)
+{
+    static const TableColumn rates[KERNEL_COLUMNS] = {
+        {"\nkernel", true},    {"#", false},          {"blocks x\nthreads", false},
+        {"calls", false},      {"mean\ntime", false}, {"read\nuseful", false},
+        {"GB/s\nraw", false},  {"\neff%", false},     {"write\nuseful", false},
+        {"GB/s\nraw", false},  {"\neff%", false},     {"GB/s\nL2", false},
+        {"GB/s\nDRAM", false}, {"% of\npeak", false}};
+    TableColumn columns[KERNEL_COLUMNS];
+    memcpy(columns, rates, sizeof columns);
+    if (section->in_bytes) {
+        columns[RAW_READ].title = columns[RAW_WRITE].title = "MB\nraw";
+        columns[L2].title = "MB\nL2";
+        columns[DRAM].title = "MB\nDRAM";
+    }
+    TextTable table = text_table(columns, KERNEL_COLUMNS);
+    for (size_t i = 0; i < section->count; i++)
+        add_kernel(&table, section, section->rows[i]);
+    /* The figures that matter least give way to the names. */
+    static const size_t optional[] = {L2, WRITE_SHARE, READ_SHARE, DRAM};
+    for (size_t k = 0;
+         k < COUNT_OF(optional) && room_for_names(&table) < NARROWEST_NAME - 4 * (k > 0); k++)
+        for (size_t i = 0; i < section->count; i++)
+            text_table_set(&table, i, optional[k], "");
+    size_t room = room_for_names(&table);
+    short_names_fit(&section->names, room < 14 ? 14 : room);
+    for (size_t i = 0; i < section->count; i++)
+        text_table_set(&table, i, NAME, short_name(&section->names, section->rows[i]->kernel));
+    fputc('\n', section->stream);
+    text_table_print(&table, section->stream);
+    text_table_free(&table);
+    short_names_print_key(&section->names, section->stream);
+}
+
+static void print_verdicts(Section *section)
+{
+    size_t printed = 0;
+    for (size_t i = 0; i < section->count; i++) {
+        const Row *row = section->rows[i];
+        if (!known(row->assessment.memory_pct) && !known(row->estimate.compute_pct))
+            continue;
+        fputs(printed ? "" : "\n", section->stream);
+        if (printed++ == MOST_VERDICTS) {
+            fputs("The verdicts on the shorter kernels are in --format csv.\n", section->stream);
+            return;
+        }
+        Text line = {0};
+        text_printf(&line, "%s", short_name(&section->names, row->kernel));
+        if (known(row->launch))
+            text_printf(&line, ", launch %s", number_plain(row->launch, 0).text);
+        text_printf(&line, ": %s, with ", verdict_name(row->assessment.verdict));
+        verdict_add_evidence(&line, &row->estimate, &row->assessment);
+        print_wrapped(section->stream, "", line.data);
+        text_clear(&line);
+        verdict_add_advice(&line, &row->estimate, &row->assessment);
+        print_wrapped(section->stream, "    ", text_string(&line));
+        text_free(&line);
+    }
+}
+
+static void print_copies(Section *section)
+{
+    static const TableColumn columns[] = {
+        {"copy", true},       {"#", false},         {"", false},    {"calls", false},
+        {"mean time", false}, {"mean size", false}, {"GB/s", false}};
+    TextTable table = text_table(columns, COUNT_OF(columns));
+    for (size_t i = 0; i < section->count; i++) {
+        const Row *row = section->rows[i];
+        const char *direction = row->copy_direction && !strstr(row->symbol, row->copy_direction)
+                                    ? row->copy_direction
+                                    : "";
+        char *name = string_format("%.40s%s%s", row->symbol, *direction ? " " : "", direction);
+        text_table_add(&table, name);
+        free(name);
+        add_launches(&table, section, row);
+        text_table_add(&table, known(row->estimate.copy_bytes)
+                                   ? bytes_text(row->estimate.copy_bytes).text
+                                   : "");
+        text_table_add(
+            &table, known(row->estimate.copy_gbs) ? number_short(row->estimate.copy_gbs).text : "");
+    }
+    fputc('\n', section->stream);
+    text_table_print(&table, section->stream);
+    text_table_free(&table);
+}
+
+void table_print_counters(FILE *stream, const Row *row)
+{
+    static const TableColumn columns[] = {{"  counter", true},     {"logged", false},
+                                          {"scope", true},         {"factor", false},
+                                          {"whole device", false}, {"unit", true}};
+    TextTable table = text_table(columns, COUNT_OF(columns));
+    for (const CounterRow *counter = row->counters;
+         counter && counter < row->counters + row->counter_count; counter++) {
+        char *name = string_format("  %s", counter->name),
+             *unit = string_format("%.*s", (int)strcspn(counter->unit, ","), counter->unit);
+        text_table_add(&table, name);
+        text_table_add(&table,
+                       known(counter->logged) ? number_grouped(counter->logged).text : "overflow");
+        text_table_add(&table, counter->scope);
+        text_table_add(&table, known(counter->factor) ? number_grouped(counter->factor).text : "");
+        text_table_add(&table,
+                       known(counter->whole) ? number_grouped(counter->whole).text : "unknown");
+        text_table_add(&table, unit);
+        free(name);
+        free(unit);
+    }
+    text_table_print(&table, stream);
+    text_table_free(&table);
+}
+
+static bool has_rate(const Row *row)
+{
+    for (Level level = 0; level < LEVEL_COUNT; level++)
+        if (figure_known(row->assessment.gbs[level]))
+            return true;
+    return false;
+}
+
+void table_section_print(FILE *stream, const Row *const *rows, size_t count, GroupBy by,
+                         Footer *footer, Marks *marks)
+{
+    const Row **sorted = memory_zeroed(count, sizeof(Row *));
+    Section kernels = {stream, sorted, 0, by, true, {{0}}, marks};
+    for (size_t i = 0; i < count; i++)
+        if (rows[i]->kind == KIND_KERNEL) {
+            sorted[kernels.count++] = rows[i];
+            kernels.in_bytes &= !has_rate(rows[i]);
+            short_names_add(&kernels.names, rows[i]->kernel);
+        }
+    Section copies = {stream, sorted + kernels.count, 0, by, false, {{0}}, marks};
+    for (size_t i = 0; i < count; i++)
+        if (rows[i]->kind != KIND_KERNEL)
+            sorted[kernels.count + copies.count++] = rows[i];
+
+    if (kernels.count)
+        print_kernels(&kernels);
+    if (copies.count)
+        print_copies(&copies);
+    print_verdicts(&kernels);
+    for (size_t i = 0; i < count; i++) {
+        const char *label = short_name(&kernels.names, sorted[i]->kernel);
+        footer_add(footer, sorted[i], label);
+        if (!sorted[i]->counter_count)
+            continue;
+        fputc('\n', stream);
+        print_wrapped(stream, "Counters of ", label);
+        table_print_counters(stream, sorted[i]);
+    }
+    short_names_free(&kernels.names);
+    free(sorted);
+}
