@@ -34,9 +34,9 @@ static BoardMatches narrowed(BoardMatches matches, const LoggedDevice *logged)
 static void add_board(Text *text, const Boards *boards, const Board *board)
 {
     board_add_handle(text, boards, board);
-    text_printf(text, " (%s, %g SMs, %s GB/s)",
+    text_printf(text, " [%s, %g SM%s, %s GB/s]",
                 *board->variant ? board->variant : board->device.name, board->device.sms,
-                number_short(board->device.peak_gbs).text);
+                board->device.sms == 1 ? "" : "s", number_short(board->device.peak_gbs).text);
 }
 
 static void take_first(Choice *choice, const BoardMatches *matches)

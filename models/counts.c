@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "devices/architecture.h"
 #include "models/scaling.h"
 
 static Scope role_scope(const Work *work, Role role)
@@ -44,10 +43,10 @@ Figure role_scale(Work *work, Role role)
 static int slices_of(const Work *work, Role role)
 {
     const Device *device = &work->setting->device;
-    const Architecture *architecture = architecture_of(device_cc(device));
+    const Architecture *architecture = work->setting->architecture;
     if (role == ROLE_DRAM_READS || role == ROLE_DRAM_WRITES) {
         bool second_unit = work->launch->parts[role] > 0xf || strcmp(device->chip, "GF108") == 0 ||
-                           device_cc(device) == 60;
+                           work->setting->cc == 60;
         return second_unit ? 4 : 2;
     }
     if (role == ROLE_TEX_QUERIES || role == ROLE_TEX_MISSES)

@@ -113,7 +113,7 @@ static Figure l1_misses(Work *work, const Flows *flows)
 {
     Figure misses = whole_bytes(work, ROLE_L1_LOAD_MISS, LINE);
     double over_l2 = misses.value / flows->from_l1[READ].value;
-    if (device_cc(&work->setting->device) != 21 || !(over_l2 > 1.8 && over_l2 < 2.2) ||
+    if (work->setting->cc != 21 || !(over_l2 > 1.8 && over_l2 < 2.2) ||
         !figure_complete(flows->from_l1[READ]))
         return misses;
     NOTE_THAT(work, DOUBLED_MISSES);

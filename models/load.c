@@ -1,5 +1,5 @@
 /* How busy the launch kept the arithmetic and the memory system, against the whole device. */
-#include "devices/architecture.h"
+
 #include "models/counts.h"
 #include "models/generations.h"
 
@@ -46,19 +46,26 @@ static void model_flops(Work *work)
                  "the double-precision rate");
 }
 
-static void model_issue_rate(Work *work)
+static Figure instructions_issued(Work *work)
 {
-    const Device *device = &work->setting->device;
     Figure issued = whole_count(work, ROLE_INST_ISSUED);
     if (!figure_known(issued) && launch_has(work->launch, ROLE_INST_ISSUED_SINGLE))
         issued = figure_sum(whole_count(work, ROLE_INST_ISSUED_SINGLE),
                             figure_times(whole_count(work, ROLE_INST_ISSUED_DUAL), 2));
-    if (!figure_known(issued))
-        issued = whole_count(work, ROLE_INST_EXECUTED);
+    return figure_known(issued) ? issued : whole_count(work, ROLE_INST_EXECUTED);
+}
+
+static void model_issue_rate(Work *work)
+{
+    const Device *device = &work->setting->device;
+    /* The notes describe the traffic, and on 1.x instructions are counted on another unit. */
+    Notes notes = work->estimate->notes;
+    Figure issued = instructions_issued(work);
+    work->estimate->notes = notes;
     if (!(issued.value > 0))
         return;
     double slots = device->sms * device_clock_mhz(device) * work->estimate->time_us *
-                   architecture_of(device_cc(device))->issue_per_clock;
+                   work->setting->architecture->issue_per_clock;
     if (!(slots > 0))
         return;
     STEP(work, STEP_RESULT,
@@ -71,7 +78,7 @@ static double waves_of(const Work *work)
 {
     const Launch *launch = work->launch;
     const Device *device = &work->setting->device;
-    double warps = launch->occupancy * architecture_of(device_cc(device))->warps_per_sm;
+    double warps = launch->occupancy * work->setting->architecture->warps_per_sm;
     double resident = greatest(round(warps / ceil(launch->threads_per_block / WARP)), 1);
     return known_or(launch_value(launch, ROLE_WAVES), launch->blocks / device->sms / resident);
 }

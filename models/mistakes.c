@@ -99,8 +99,27 @@ static void explain_transactions(Work *work)
              SHORT(raw.value / count));
 }
 
+static void explain_what_is_covered(Work *work)
+{
+    const Traffic *raw = work->estimate->traffic[LEVEL_RAW],
+                  *useful = work->estimate->traffic[LEVEL_USEFUL];
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++)
+        if (raw[direction].gbs.value > 0 && !figure_known(raw[!direction].gbs))
+            STEP(work, STEP_REMARK,
+                 "%s GB/s is right for the whole device, but for %ss only. The %ss are missing "
+                 "from this log, and come on top of it.",
+                 SHORT(raw[direction].gbs.value), access_name(direction), access_name(!direction));
+    if (useful[READ].gbs.basis == BASIS_STATED && useful[WRITE].gbs.basis == BASIS_STATED)
+        STEP(work, STEP_REMARK,
+             "Your bytes give %s + %s = %s GB/s over the GPU's time. A program that times itself "
+             "on the host reports a little less, because its time includes the launch.",
+             SHORT(useful[READ].gbs.value), SHORT(useful[WRITE].gbs.value),
+             SHORT(useful[READ].gbs.value + useful[WRITE].gbs.value));
+}
+
 void record_mistakes(Work *work)
 {
+    explain_what_is_covered(work);
     explain_transactions(work);
     if (!(work->estimate->time_us > 0))
         return;

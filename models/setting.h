@@ -2,6 +2,7 @@
 #ifndef MODELS_SETTING_H
 #define MODELS_SETTING_H
 
+#include "devices/architecture.h"
 #include "devices/device.h"
 #include "models/estimate.h"
 #include "record/launch.h"
@@ -27,6 +28,8 @@ typedef struct {
     bool word_size_stated;
 
     Generation generation;
+    int cc; /* times ten; 0 if unknown */
+    const Architecture *architecture;
     double units[SCOPE_GPU];
     bool sampled;   /* SM and TPC counters are of one unit */
     double gb_base; /* 1000 or 1024; UNKNOWN if the log does not show it */

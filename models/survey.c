@@ -148,7 +148,7 @@ static bool is_sampled(const Survey *survey, const Run *run, ScopeChoice choice,
 static void settle_base(const Survey *survey, const Run *run, double chosen, Setting *setting)
 {
     NvprofEra era = run->era;
-    if (era == ERA_UNKNOWN && (device_cc(&setting->device) >= 60 || run->tool == TOOL_NCU))
+    if (era == ERA_UNKNOWN && (setting->cc >= 60 || run->tool == TOOL_NCU))
         era = ERA_FROM_7_5;
     /* The file's own arithmetic outranks what its columns suggest. */
     if (survey->decimal > 3 * survey->binary && (era == ERA_UNKNOWN || survey->decimal > 1))
@@ -165,7 +165,7 @@ static void settle_base(const Survey *survey, const Run *run, double chosen, Set
 
 static void sort_roles(const Survey *survey, Setting *setting)
 {
-    int cc = device_cc(&setting->device);
+    int cc = setting->cc;
     bool tesla = generation_is_tesla(setting->generation);
     setting->foreign = setting->by_scope[SCOPE_SM] = setting->by_scope[SCOPE_TPC] = (RoleSet){{0}};
     for (Role role = 0; role < ROLE_COUNT; role++) {
@@ -187,7 +187,9 @@ static void sort_roles(const Survey *survey, Setting *setting)
 void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, double gb_base,
                    Setting *setting)
 {
-    setting->generation = generation_of(device_cc(&setting->device));
+    setting->cc = device_cc(&setting->device);
+    setting->architecture = architecture_of(setting->cc);
+    setting->generation = generation_of(setting->cc);
     if (setting->generation == GENERATION_UNKNOWN)
         setting->generation = generation_from_counters(survey, run, setting->catalogue);
     setting->units[SCOPE_SM] = setting->device.sms;

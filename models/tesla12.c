@@ -132,8 +132,8 @@ static void model_sizes(Work *work, Direction direction)
 /* On an unknown device the chip may be a 1.0 or 1.1, where "coherent" is only a part. */
 static Figure all_of_them(const Work *work, Figure bytes, Direction direction)
 {
-    bool sure = device_cc(&work->setting->device) ||
-                launch_has(work->launch, directed(ROLE_GLD_INCOHERENT, direction));
+    bool sure =
+        work->setting->cc || launch_has(work->launch, directed(ROLE_GLD_INCOHERENT, direction));
     return sure ? bytes : figure_at_least(bytes);
 }
 

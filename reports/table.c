@@ -74,7 +74,8 @@ static void print_legend(const Table *table)
         bool used;
         const char *meaning;
     } marks[] = {{table->marks.assumed, "~ rests on an assumption"},
-                 {table->marks.bound, ">= part of the traffic was not recorded, <= an upper bound"},
+                 {table->marks.at_least, ">= part of the traffic was not recorded"},
+                 {table->marks.at_most, "<= an upper bound"},
                  {table->marks.recovered, "* recovered from a rate, or from another run"},
                  {table->marks.at_l2, "L2: L2 traffic against the DRAM peak"},
                  {table->marks.suspect, "! impossible"}};

@@ -31,6 +31,7 @@ typedef struct {
     const Row *const *rows;
     size_t count;
     GroupBy by;
+    bool has_traffic;
     bool in_bytes; /* no rate is known, so the cells hold bytes a launch */
     ShortNames names;
     Marks *marks;
@@ -39,7 +40,8 @@ typedef struct {
 static void add_figure(TextTable *table, Section *section, Figure figure, const char *suffix)
 {
     section->marks->assumed |= figure.basis == BASIS_ASSUMED;
-    section->marks->bound |= figure.bound != BOUND_NONE;
+    section->marks->at_least |= figure.bound == BOUND_AT_LEAST;
+    section->marks->at_most |= figure.bound == BOUND_AT_MOST;
     char *cell =
         string_format("%s%s", figure_text(figure).text, figure_known(figure) ? suffix : "");
     text_table_add(table, cell);
@@ -108,19 +110,12 @@ static size_t room_for_names(const TextTable *table)
 
 static void print_kernels(Section *section)
 {
-    static const TableColumn rates[KERNEL_COLUMNS] = {
-        {"\nkernel", true},    {"#", false},          {"blocks x\nthreads", false},
-        {"calls", false},      {"mean\ntime", false}, {"read\nuseful", false},
-        {"GB/s\nraw", false},  {"\neff%", false},     {"write\nuseful", false},
-        {"GB/s\nraw", false},  {"\neff%", false},     {"GB/s\nL2", false},
-        {"GB/s\nDRAM", false}, {"% of\npeak", false}};
-    TableColumn columns[KERNEL_COLUMNS];
-    memcpy(columns, rates, sizeof columns);
-    if (section->in_bytes) {
-        columns[RAW_READ].title = columns[RAW_WRITE].title = "MB\nraw";
-        columns[L2].title = "MB\nL2";
-        columns[DRAM].title = "MB\nDRAM";
-    }
+    static const TableColumn columns[KERNEL_COLUMNS] = {
+        {"kernel", true},      {"#", false},           {"blocks x\nthreads", false},
+        {"calls", false},      {"mean\ntime", false},  {"read\nuseful", false},
+        {"read\nraw", false},  {"read\neff%", false},  {"write\nuseful", false},
+        {"write\nraw", false}, {"write\neff%", false}, {"both\nL2", false},
+        {"both\nDRAM", false}, {"% of\npeak", false}};
     TextTable table = text_table(columns, KERNEL_COLUMNS);
     for (size_t i = 0; i < section->count; i++)
         add_kernel(&table, section, section->rows[i]);
@@ -134,6 +129,9 @@ static void print_kernels(Section *section)
     short_names_fit(&section->names, room < 14 ? 14 : room);
     for (size_t i = 0; i < section->count; i++)
         text_table_set(&table, i, NAME, short_name(&section->names, section->rows[i]->kernel));
+    if (section->has_traffic)
+        fputs(section->in_bytes ? "Traffic in MB a launch\n" : "Bandwidth in GB/s\n",
+              section->stream);
     fputc('\n', section->stream);
     text_table_print(&table, section->stream);
     text_table_free(&table);
@@ -225,18 +223,29 @@ static bool has_rate(const Row *row)
     return false;
 }
 
+static bool has_bytes(const Row *row)
+{
+    for (Level level = 0; level < LEVEL_COUNT; level++)
+        if (figure_known(row->estimate.traffic[level][READ].bytes) ||
+            figure_known(row->estimate.traffic[level][WRITE].bytes))
+            return true;
+    return false;
+}
+
 void table_section_print(FILE *stream, const Row *const *rows, size_t count, GroupBy by,
                          Footer *footer, Marks *marks)
 {
     const Row **sorted = memory_zeroed(count, sizeof(Row *));
-    Section kernels = {stream, sorted, 0, by, true, {{0}}, marks};
+    Section kernels = {
+        .stream = stream, .rows = sorted, .by = by, .in_bytes = true, .marks = marks};
     for (size_t i = 0; i < count; i++)
         if (rows[i]->kind == KIND_KERNEL) {
             sorted[kernels.count++] = rows[i];
             kernels.in_bytes &= !has_rate(rows[i]);
+            kernels.has_traffic |= has_rate(rows[i]) || has_bytes(rows[i]);
             short_names_add(&kernels.names, rows[i]->kernel);
         }
-    Section copies = {stream, sorted + kernels.count, 0, by, false, {{0}}, marks};
+    Section copies = {.stream = stream, .rows = sorted + kernels.count, .by = by, .marks = marks};
     for (size_t i = 0; i < count; i++)
         if (rows[i]->kind != KIND_KERNEL)
             sorted[kernels.count + copies.count++] = rows[i];

@@ -7,7 +7,7 @@
 
 /* Which marks the figures carried, for the legend. */
 typedef struct {
-    bool assumed, bound, recovered, at_l2, suspect;
+    bool assumed, at_least, at_most, recovered, at_l2, suspect;
 } Marks;
 
 /* `rows` are sorted already. Adds them to the footer. */
