@@ -77,7 +77,8 @@ static int index_before(const char *text, const char *end)
 
 LoggedDevice *device_labelled(Run *run, const char *label)
 {
-    int index = index_before(label, "");
+    /* A data frame writes the index 0 as 0.0. */
+    int index = index_before(label, string_ends_with(label, ".0") ? ".0" : "");
     if (index >= 0)
         return run_device(run, NULL, index);
     const char *open = strrchr(label, '(');
@@ -139,6 +140,36 @@ void note_time_spread(Launch *launch, double smallest_us, double largest_us)
         launch_note_spread(launch, smallest_us, largest_us);
 }
 
+bool lines_next_plain(Lines *lines)
+{
+    if (!lines_next(lines))
+        return false;
+    char *to = strpbrk(lines->text, "\x1b\xc2");
+    if (!to)
+        return true;
+    for (const char *from = to; *from;) {
+        size_t code = string_after(from, "\x1b[") ? 2 + strspn(from + 2, "0123456789;") : 0;
+        if (code && char_is_letter(from[code])) {
+            from += code + 1;
+        } else if (string_after(from, "\xc2\xa0")) {
+            *to++ = ' ';
+            from += 2;
+        } else {
+            *to++ = *from++;
+        }
+    }
+    *to = '\0';
+    lines->length = (size_t)(to - lines->text);
+    return true;
+}
+
+bool is_total(const char *name)
+{
+    static const char *const totals[] = {"total totals grandtotal"};
+    return (*name == 'T' || *name == 'G') && !strchr(name, '(') &&
+           title_field(totals, 1, name) == 0;
+}
+
 char *message_unwrap(char *line)
 {
     line += strspn(line, " \t,;|");
@@ -158,7 +189,7 @@ bool head_has_line(const Source *source, bool (*accept)(void *context, Lines *li
     Lines lines;
     lines_open(&lines, source, NULL);
     bool accepted = false;
-    for (size_t seen = 0; !accepted && seen < SOURCE_HEAD_SIZE && lines_next(&lines);) {
+    for (size_t seen = 0; !accepted && seen < SOURCE_HEAD_SIZE && lines_next_plain(&lines);) {
         seen += lines.length + 1;
         accepted = accept(context, &lines);
     }

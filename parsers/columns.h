@@ -44,6 +44,10 @@ static inline bool counter_has_role(const Counter *counter)
 void note_count_spread(Launch *launch, const Counter *counter, double smallest, double largest);
 void note_time_spread(Launch *launch, double smallest_us, double largest_us);
 
+/* lines_next, less a terminal's colour codes and with a web page's no-break spaces as blanks. */
+bool lines_next_plain(Lines *lines);
+/* Whether the name is one that people give to a row of totals in a spreadsheet. */
+bool is_total(const char *name);
 /* A line of the profiler's own, without the quotes and empty cells that a spreadsheet adds. */
 char *message_unwrap(char *line);
 /* Calls `accept` on each line of the source's head, and is true once that is. */

@@ -18,6 +18,8 @@
 static bool is_ncu_line(void *table, Lines *lines)
 {
     if (string_after(lines->text, "==PROF== ") ||
+        string_after(lines->text, "    Section: GPU Speed Of Light") ||
+        string_after(lines->text, "    Section: Command line profiler metrics") ||
         string_after(lines->text, "==WARNING== No kernels were profiled") ||
         string_after(lines->text, "==ERROR== ERR_NVGPUCTRPERM"))
         return true;
@@ -39,7 +41,7 @@ static void read_header(NcuTable *table, const NcuRun *place)
 {
     Lines lines;
     lines_look_ahead(&place->before_header, &lines);
-    if (lines_next(&lines))
+    if (lines_next_plain(&lines))
         ncu_table_header(table, &lines);
     lines_close(&lines);
 }
@@ -52,7 +54,7 @@ static void read_run(Reader *reader, const NcuRun *place, char decimal)
     Text process = {0};
     Lines lines;
     lines_look_ahead(&place->before_rows, &lines);
-    while (lines.number < place->last_line && lines_next(&lines)) {
+    while (lines.number < place->last_line && lines_next_plain(&lines)) {
         size_t line = lines.number;
         if (ncu_table_header(&table, &lines) || ncu_table_row(&table, &lines) != NCU_ROW)
             continue;

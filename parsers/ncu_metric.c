@@ -58,6 +58,8 @@ static NcuUnit unit_from(const char *text)
 
 static bool unit_fits(const Counter *counter, NcuUnit unit)
 {
+    if (strcmp(counter->unit, "bytes a sector") == 0)
+        return !unit.per_second && unit.dimension != DIMENSION_PERCENT;
     Dimension wanted = counter_dimension(counter);
     if (wanted != DIMENSION_RATE)
         return unit.dimension == wanted && !unit.per_second && !unit.per_other;
@@ -77,15 +79,30 @@ static CounterRef counter_for(const Catalogue *catalogue, const char *name, NcuU
     }
     CounterRef ref = catalogue_find(catalogue, name);
     /* A label that happens to read like an older tool's counter is not that counter. */
-    if (ref.counter && !strstr(name, "__") && !strstr(ref.counter->name, "__"))
+    bool is_label = !strstr(name, "__") && !string_find_nocase(name, "sum");
+    if (ref.counter && is_label && !strstr(ref.counter->name, "__"))
         ref.counter = NULL;
     return ref;
 }
 
-NcuMetric ncu_metric(const Catalogue *catalogue, Run *run, const char *name, const char *unit_text)
+/* --print-metric-name label-name writes "Duration (gpu__time_duration.sum)". */
+static const char *keep_name(Run *run, const char *printed)
 {
+    const char *open = strrchr(printed, '(');
+    if (!open || !strstr(open, "__") || !string_ends_with(open, ")"))
+        return run_keep(run, printed);
+    char *name = string_format("%.*s", (int)strlen(open) - 2, open + 1);
+    const char *kept = run_keep(run, name);
+    free(name);
+    return kept;
+}
+
+NcuMetric ncu_metric(const Catalogue *catalogue, Run *run, const char *printed,
+                     const char *unit_text)
+{
+    const char *name = keep_name(run, printed);
     NcuUnit unit = unit_from(unit_text);
-    NcuMetric metric = {.name = run_keep(run, name),
+    NcuMetric metric = {.name = name,
                         .target = (NcuTarget)title_field(target_keys, TARGET_COUNTER, name),
                         .factor = unit.factor};
     if (metric.target == TARGET_TIME)

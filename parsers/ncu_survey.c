@@ -138,7 +138,7 @@ NcuSurvey ncu_survey(const Source *source, Diagnostics *diagnostics)
     Surveyor surveyor = {.source = source, .diagnostics = diagnostics, .last_id = UNKNOWN};
     Lines lines;
     lines_open(&lines, source, diagnostics);
-    for (Lines before = lines; lines_next(&lines); before = lines)
+    for (Lines before = lines; lines_next_plain(&lines); before = lines)
         take_line(&surveyor, &before, &lines);
     lines_close(&lines);
     ncu_table_free(&surveyor.table);

@@ -50,6 +50,8 @@ static bool find_columns(NcuTable *table)
     if (!has(table, NCU_KERNEL))
         table->column[NCU_KERNEL] = table->column[NCU_FUNCTION];
     table->wide = !has(table, NCU_METRIC);
+    /* A tool that tidies titles takes the "__" out of them. */
+    metric_columns |= has(table, NCU_PROCESS) && has(table, NCU_CONTEXT) && !has(table, NCU_UNIT);
     if (!has(table, NCU_KERNEL) || !(table->wide ? metric_columns : has(table, NCU_VALUE)))
         return false;
 
@@ -66,7 +68,8 @@ static void read_units(NcuTable *table, const Lines *lines)
     Lines ahead;
     lines_look_ahead(lines, &ahead);
     enum { MOST_EMPTY_ROWS = 8 };
-    for (int i = 0; i < MOST_EMPTY_ROWS && !cells_used(&table->units) && lines_next(&ahead); i++)
+    for (int i = 0; i < MOST_EMPTY_ROWS && !cells_used(&table->units) && lines_next_plain(&ahead);
+         i++)
         cells_split_quoted(&table->units, ahead.text, ahead.length, table->delimiter);
     if (*cell_at(&table->units, table->column[NCU_KERNEL]))
         table->units.count = 0;
@@ -117,8 +120,13 @@ NcuLine ncu_table_row(NcuTable *table, Lines *lines)
         lines->unfinished && char_is_digit(lines->text[0]) && strchr(lines->text, table->delimiter);
     if (cells_split_record(&table->row, lines, table->delimiter) != CELLS_OK)
         return quoted_number || last_number ? NCU_DAMAGED_ROW : NCU_OTHER_LINE;
+    /* --print-details all puts small tables of its own between the rows. */
+    if (is_total(cell_at(&table->row, 0)) || is_total(ncu_cell(table, NCU_KERNEL)))
+        return NCU_OTHER_LINE;
     if (!starts_like_row(table))
-        return quoted_number ? NCU_DAMAGED_ROW : NCU_OTHER_LINE;
+        return quoted_number && (lines->unfinished || is_count(ncu_cell(table, NCU_PROCESS)))
+                   ? NCU_DAMAGED_ROW
+                   : NCU_OTHER_LINE;
     /* A spreadsheet may have dropped the empty cells that end a rule's row. */
     bool rule = !table->wide && table->row.count > table->column[NCU_METRIC] &&
                 !*ncu_cell(table, NCU_METRIC);

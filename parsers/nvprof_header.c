@@ -94,9 +94,14 @@ static TableKind kind_of(const NvprofTable *table)
             return TABLE_TRACE;
         return table_has(table, FIELD_START) ? TABLE_API_TRACE : TABLE_OTHER;
     }
-    bool launches = table_has(table, FIELD_DEVICE) && table_has(table, FIELD_STREAM) &&
-                    table_has(table, FIELD_CONTEXT) && table_has(table, FIELD_KERNEL);
-    return launches ? TABLE_COUNTER_TRACE : TABLE_OTHER;
+    if (table_has(table, FIELD_CONTEXT) && table_has(table, FIELD_STREAM) &&
+        table_has(table, FIELD_KERNEL))
+        return table_has(table, FIELD_EVENT) ? TABLE_INCOMPLETE : TABLE_COUNTER_TRACE;
+    size_t titles = 0;
+    for (size_t i = 0; i < table->column_count; i++)
+        titles += table->columns[i].field < FIELD_UNUSED;
+    bool ours = titles >= 4 && 2 * titles > table->column_count && !table_has(table, FIELD_TALLY);
+    return ours ? TABLE_INCOMPLETE : TABLE_OTHER;
 }
 
 static bool is_needed(const NvprofTable *table, Field field)
@@ -144,6 +149,9 @@ static bool read_as(NvprofTable *table, const char *line, size_t length, char de
         for (size_t i = 0; i < found.row.count; i++)
             add_column(&found, found.row.at[i], 0);
     bool is_header = classify(&found);
+    /* Between the rows of a table, such a line is more likely the program's. */
+    if (found.kind == TABLE_INCOMPLETE && table->kind != TABLE_OTHER)
+        is_header = false;
     nvprof_table_free(is_header ? table : &found);
     if (is_header)
         *table = found;

@@ -32,14 +32,18 @@ static bool read_subheading(NvprofTable *table, char *line)
 static bool read_delimited_units(NvprofTable *table)
 {
     Unit unit;
-    for (size_t i = 0; i < table->row.count; i++)
-        if (!unit_parse(table->row.at[i], &unit) &&
-            (i >= table->column_count || *table->columns[i].title))
+    bool any = false;
+    for (size_t i = 0; i < table->row.count && i < table->column_count; i++) {
+        /* A column that the user added may hold anything. */
+        if (unit_parse(table->row.at[i], &unit))
+            any |= unit.dimension != DIMENSION_NONE;
+        else if (table->columns[i].field < FIELD_UNUSED)
             return false;
+    }
     for (size_t i = 0; i < table->row.count && i < table->column_count; i++)
         if (*table->row.at[i])
             unit_parse(table->row.at[i], &table->columns[i].unit);
-    return true;
+    return any;
 }
 
 static size_t numbers_in_row(const NvprofTable *table)
@@ -87,7 +91,12 @@ static TableLine judge(const NvprofTable *table, const Lines *lines)
 {
     const char *subject = subject_of(table);
     size_t numbers = numbers_in_row(table);
-    bool named = *subject && !char_is_digit(*subject) && *subject != '-';
+    double number = 0;
+    bool named = *subject && *subject != '-' && !quantity_parse(subject, '.', &number, &(Unit){0});
+    if (is_total(subject) || is_total(cell_at(&table->row, 0)))
+        return LINE_OTHER;
+    if (table->row.count >= table->needed && !*subject && numbers >= 2 && table->unbroken)
+        return LINE_DAMAGED_ROW;
     if (table->row.count >= table->needed && named) {
         bool one_will_do = table->delimiter && table->row.count >= table->column_count;
         if (numbers < (one_will_do ? 1U : 2U) || !has_time_unit(table))
@@ -124,7 +133,8 @@ static TableLine take_cells(NvprofTable *table, const Lines *lines)
 
 TableLine nvprof_table_line(NvprofTable *table, Lines *lines)
 {
-    if (table->kind == TABLE_OTHER || !lines->text[strspn(lines->text, " \t,;|\"")])
+    if (table->kind == TABLE_OTHER || table->kind == TABLE_INCOMPLETE ||
+        !lines->text[strspn(lines->text, " \t,;|\"")])
         return LINE_OTHER;
     if (read_subheading(table, lines->text)) {
         table->unbroken = true;

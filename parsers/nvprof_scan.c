@@ -168,7 +168,7 @@ static bool summarises_other_things(const NvprofScan *scan)
     bool typed = table_has(&scan->table, FIELD_TYPE), other = false;
     Lines ahead;
     lines_look_ahead(&scan->lines, &ahead);
-    for (int i = 0; i < ROWS_TO_JUDGE_BY && !other && lines_next(&ahead); i++) {
+    for (int i = 0; i < ROWS_TO_JUDGE_BY && !other && lines_next_plain(&ahead); i++) {
         const char *row = message_unwrap(ahead.text);
         if (string_after(row, "==") || (may_be_header(row) && string_find_nocase(row, "calls")))
             break;
@@ -199,10 +199,16 @@ static ScanStep take_header(NvprofScan *scan)
 {
     Framing *framing = &scan->framing;
     NvprofTable *table = &scan->table;
+    if (table->kind == TABLE_INCOMPLETE && framing->framed && !framing->elsewhere &&
+        scan->lines.diagnostics)
+        diag_error(scan->lines.diagnostics, scan->lines.source->name, scan->lines.number,
+                   "this header lacks a column that its table needs, such as Name or Avg, so the "
+                   "table is left out; restore it from the original log");
     /* Another section's heading says nothing of a log that was appended without its own. */
     bool skipped =
         table->kind == TABLE_TIMES && (framing->elsewhere || summarises_other_things(scan));
-    if (skipped || table->kind == TABLE_OTHER || table->kind == TABLE_API_TRACE) {
+    if (skipped || table->kind == TABLE_OTHER || table->kind == TABLE_API_TRACE ||
+        table->kind == TABLE_INCOMPLETE) {
         nvprof_table_free(table);
         return SCAN_END;
     }
@@ -222,7 +228,7 @@ static ScanStep take_header(NvprofScan *scan)
 ScanStep nvprof_scan_next(NvprofScan *scan)
 {
     Lines *lines = &scan->lines;
-    while (lines_next(lines)) {
+    while (lines_next_plain(lines)) {
         long process = 0;
         const char *said = words_of(lines->text, &process);
         if (said) {

@@ -11,7 +11,8 @@ typedef enum {
     TABLE_METRICS,
     TABLE_TRACE, /* also nvvp's Details, which has counters beside the times */
     TABLE_COUNTER_TRACE,
-    TABLE_API_TRACE
+    TABLE_API_TRACE,
+    TABLE_INCOMPLETE /* many of our titles, but not all that any table needs */
 } TableKind;
 
 typedef enum {

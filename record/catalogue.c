@@ -37,6 +37,16 @@ static int cc_at(const char *text)
     return number_scan(text, '.', &cc) ? (int)lround(cc * 10) : CC_LATEST;
 }
 
+/* From a logged number to its role's: a percentage, or bytes a second. */
+static double factor_of(const char *unit)
+{
+    if (strcmp(unit, "bytes a sector") == 0)
+        return 100.0 / 32;
+    if (strcmp(unit, "sectors a second") == 0)
+        return 32;
+    return string_after(unit, "level") ? 10 : 1;
+}
+
 static Counter counter_from(Catalogue *catalogue, char *const *field)
 {
     const char *dash = strchr(field[GENERATIONS], '-');
@@ -49,9 +59,7 @@ static Counter counter_from(Catalogue *catalogue, char *const *field)
                                 : strcmp(scope, "tpc") == 0 ? SCOPE_TPC
                                                             : SCOPE_GPU,
                        .unit = field[UNIT],
-                       .factor = string_after(field[UNIT], "level")             ? 10
-                                 : strcmp(field[UNIT], "sectors a second") == 0 ? 32
-                                                                                : 1,
+                       .factor = factor_of(field[UNIT]),
                        .spellings = field[SPELLINGS],
                        .ncu = field[NCU],
                        .meaning = field[MEANING]};
