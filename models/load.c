@@ -83,6 +83,11 @@ static double waves_of(const Work *work)
     return known_or(launch_value(launch, ROLE_WAVES), launch->blocks / device->sms / resident);
 }
 
+static const char *source_name(const Counter *counter)
+{
+    return string_equal(counter->name, counter->ncu) ? "speed of light" : counter->name;
+}
+
 void load_model(Work *work)
 {
     const Launch *launch = work->launch;
@@ -99,11 +104,11 @@ void load_model(Work *work)
         consider(estimate,
                  launch->value[ROLE_COMPUTE_PCT] *
                      (launch->busiest_compute->factor > 1 ? active : 1),
-                 launch->busiest_compute->name);
+                 source_name(launch->busiest_compute));
     if (launch->run->tool == TOOL_NVPROF || !launch->busiest_compute)
         consider(estimate, launch_value(launch, ROLE_ISSUE_SLOT_PCT) * active,
                  "issue_slot_utilization");
     estimate->dram_pct = launch_value(launch, ROLE_DRAM_PCT);
     estimate->memory_pct = launch_value(launch, ROLE_MEMORY_PCT);
-    estimate->memory_source = launch->busiest_memory ? launch->busiest_memory->name : NULL;
+    estimate->memory_source = launch->busiest_memory ? source_name(launch->busiest_memory) : NULL;
 }

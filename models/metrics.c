@@ -122,6 +122,12 @@ void metrics_model(Work *work)
     if (any_known(work, LEVEL_RAW, READ) && work->setting->generation >= GENERATION_MAXWELL)
         estimate->raw_granule = SECTOR;
     estimate->dram_gbs = figure_times(rate_of(work, ROLE_DRAM_RATE), 1e-9);
+    /* Nsight Compute's default sections give DRAM only as a share of the peak. */
+    if (launch->run->tool == TOOL_NCU && !figure_known(estimate->dram_gbs) &&
+        !any_known(work, LEVEL_DRAM, READ))
+        estimate->dram_gbs =
+            figure_exact(launch_value(launch, ROLE_DRAM_PCT) / 100 * work->setting->device.peak_gbs,
+                         BASIS_ASSUMED);
     if (launch_has(launch, ROLE_DRAM_BYTES) && estimate->time_us > 0)
         estimate->dram_gbs =
             figure_times(whole_bytes(work, ROLE_DRAM_BYTES, 1), 1e-3 / estimate->time_us);

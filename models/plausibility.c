@@ -59,6 +59,9 @@ static void check_ecc(Work *work)
     bool in_band = device->ecc == 1 && !(device->bus_bits >= 1024);
     if (logged > 0 || (in_band && !known(logged)))
         NOTE_THAT(work, ECC);
+    else if (!known(logged) && !known(device->ecc) && device->bus_bits < 1024 &&
+             string_after(device->name, "Tesla"))
+        NOTE_THAT(work, ECC_POSSIBLE);
 }
 
 void check_plausibility(Work *work)

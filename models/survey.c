@@ -78,10 +78,11 @@ static void survey_rates(Survey *survey, const Launch *launch, Generation genera
     for (size_t i = 0; i < count; i++) {
         const RatePair *pair = &pairs[i];
         /* Rates with different prefixes imply one duration under only one base. */
-        if (pair->prefix != pairs[0].prefix && pair->error + pairs[0].error < 0.003)
-            vote_base(
-                survey, fabs(rate_pair_duration(pair, 1000) / rate_pair_duration(pairs, 1000) - 1),
-                fabs(rate_pair_duration(pair, 1024) / rate_pair_duration(pairs, 1024) - 1), 0.004);
+        if (pair->prefix != pairs[0].prefix && pair->error + pairs[0].error < 0.006)
+            vote_base(survey,
+                      fabs(rate_pair_duration(pair, 1000) / rate_pair_duration(pairs, 1000) - 1),
+                      fabs(rate_pair_duration(pair, 1024) / rate_pair_duration(pairs, 1024) - 1),
+                      0.002 + pair->error + pairs[0].error);
         /* One launch lasts a whole number of nanoseconds, which six decimals can show. */
         double printed = launch->value[pair->rate] / pow(1000, pair->prefix);
         double blur = pair->microseconds * 1e3 * 0.6e-6 / printed;

@@ -10,6 +10,11 @@ const char *verdict_name(Verdict verdict)
     return names[verdict];
 }
 
+static double weight_of(const Traffic *traffic)
+{
+    return known_or(traffic->gbs.value, traffic->bytes.value);
+}
+
 /* Raw over useful, in the directions where both are known. */
 static double waste_of(const Estimate *estimate)
 {
@@ -18,8 +23,7 @@ static double waste_of(const Estimate *estimate)
         double share = estimate->efficiency_pct[direction].value / 100;
         if (!(share > 0))
             continue;
-        const Traffic *traffic = &estimate->traffic[LEVEL_RAW][direction];
-        double weight = known_or(traffic->gbs.value, known_or(traffic->bytes.value, 1));
+        double weight = known_or(weight_of(&estimate->traffic[LEVEL_RAW][direction]), 1);
         raw += weight;
         useful += weight * share;
     }
@@ -104,12 +108,13 @@ void verdict_add_evidence(Text *text, const Estimate *estimate, const Assessment
 /* Names the direction that wastes the most bytes, if it moves half as much again as it needs. */
 static bool add_waste(Text *text, const Estimate *estimate)
 {
+    const Traffic *raw = estimate->traffic[LEVEL_RAW];
     Direction worst = DIRECTION_COUNT;
-    double most = 0;
+    /* Waste under a tenth of all traffic is not worth mending. */
+    double most = 0.1 * (known_or(weight_of(&raw[READ]), 0) + known_or(weight_of(&raw[WRITE]), 0));
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
         double share = estimate->efficiency_pct[direction].value / 100;
-        double wasted =
-            (1 - share) * known_or(estimate->traffic[LEVEL_RAW][direction].gbs.value, 1);
+        double wasted = (1 - share) * known_or(weight_of(&raw[direction]), 1);
         if (share > 0 && share <= 1 / 1.5 && wasted > most) {
             most = wasted;
             worst = direction;
@@ -123,6 +128,19 @@ static bool add_waste(Text *text, const Estimate *estimate)
         worst == READ ? "loads" : "stores", efficiency.basis == BASIS_ASSUMED ? "about " : "",
         number_plain(100 / efficiency.value, 2).text, direction_name(worst));
     return true;
+}
+
+const char *verdict_lack(const Estimate *estimate, const Assessment *assessment)
+{
+    if (assessment->verdict != VERDICT_UNKNOWN)
+        return NULL;
+    if (estimate->notes & (NOTE_BIT(IMPOSSIBLE) | NOTE_BIT(FOREIGN_COUNTERS)))
+        return "the figures do not fit this device, so they prove nothing";
+    if (known(estimate->compute_pct))
+        return "a verdict needs DRAM reads and writes too";
+    if (known(assessment->memory_pct))
+        return "a verdict needs an instruction count or --flops too";
+    return "a verdict needs DRAM reads and writes, and an instruction count or --flops";
 }
 
 void verdict_add_advice(Text *text, const Estimate *estimate, const Assessment *assessment)
@@ -141,15 +159,6 @@ void verdict_add_advice(Text *text, const Estimate *estimate, const Assessment *
         verdict != VERDICT_COMPUTE && verdict != VERDICT_UNDERFILLED && verdict != VERDICT_NONE;
     if (waste_matters && add_waste(text, estimate))
         return;
-    if (verdict != VERDICT_UNKNOWN)
-        text_add(text, advice[verdict] ? advice[verdict] : "");
-    else if (estimate->notes & (NOTE_BIT(IMPOSSIBLE) | NOTE_BIT(FOREIGN_COUNTERS)))
-        text_add(text, "the figures do not fit this device, so they prove nothing");
-    else if (known(estimate->compute_pct))
-        text_add(text, "a verdict needs DRAM reads and writes too");
-    else if (known(assessment->memory_pct))
-        text_add(text, "a verdict needs an instruction count or --flops too");
-    else
-        text_add(text,
-                 "a verdict needs DRAM reads and writes, and an instruction count or --flops");
+    const char *lack = verdict_lack(estimate, assessment);
+    text_add(text, lack ? lack : advice[verdict] ? advice[verdict] : "");
 }

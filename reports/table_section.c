@@ -42,8 +42,9 @@ static void add_figure(TextTable *table, Section *section, Figure figure, const 
     section->marks->assumed |= figure.basis == BASIS_ASSUMED;
     section->marks->at_least |= figure.bound == BOUND_AT_LEAST;
     section->marks->at_most |= figure.bound == BOUND_AT_MOST;
-    char *cell =
-        string_format("%s%s", figure_text(figure).text, figure_known(figure) ? suffix : "");
+    bool tiny = figure.value > 0 && figure.value < 0.001 && figure.bound != BOUND_AT_LEAST;
+    char *cell = string_format("%s%s", tiny ? "<0.001" : figure_text(figure).text,
+                               figure_known(figure) ? suffix : "");
     text_table_add(table, cell);
     free(cell);
 }
@@ -138,30 +139,50 @@ static void print_kernels(Section *section)
     short_names_print_key(&section->names, section->stream);
 }
 
+static void print_verdict(const Section *section, const Row *row, const char *advice)
+{
+    Text line = {0};
+    text_add(&line, short_name(&section->names, row->kernel));
+    if (known(row->launch))
+        text_printf(&line, ", launch %s", number_plain(row->launch, 0).text);
+    if (row->assessment.verdict != VERDICT_UNKNOWN) {
+        text_printf(&line, ": %s, with ", verdict_name(row->assessment.verdict));
+        verdict_add_evidence(&line, &row->estimate, &row->assessment);
+    } else {
+        text_add(&line, ": no verdict, but");
+    }
+    print_wrapped(section->stream, "", line.data);
+    print_wrapped(section->stream, "    ", advice);
+    text_free(&line);
+}
+
+/* Kernels with no verdict and no other advice share one line for each reason. */
 static void print_verdicts(Section *section)
 {
     size_t printed = 0;
-    for (size_t i = 0; i < section->count; i++) {
+    Map reasons = {0};
+    Text advice = {0};
+    for (size_t i = 0; i < section->count && printed <= MOST_VERDICTS; i++) {
         const Row *row = section->rows[i];
-        if (!known(row->assessment.memory_pct) && !known(row->estimate.compute_pct))
+        const char *reason = verdict_lack(&row->estimate, &row->assessment);
+        text_clear(&advice);
+        verdict_add_advice(&advice, &row->estimate, &row->assessment);
+        if (reason && (known(row->assessment.memory_pct) || known(row->estimate.compute_pct)))
+            map_intern(&reasons, reason);
+        if (string_equal(reason, advice.data))
             continue;
         fputs(printed ? "" : "\n", section->stream);
-        if (printed++ == MOST_VERDICTS) {
+        if (printed++ == MOST_VERDICTS)
             fputs("The verdicts on the shorter kernels are in --format csv.\n", section->stream);
-            return;
-        }
-        Text line = {0};
-        text_printf(&line, "%s", short_name(&section->names, row->kernel));
-        if (known(row->launch))
-            text_printf(&line, ", launch %s", number_plain(row->launch, 0).text);
-        text_printf(&line, ": %s, with ", verdict_name(row->assessment.verdict));
-        verdict_add_evidence(&line, &row->estimate, &row->assessment);
-        print_wrapped(section->stream, "", line.data);
-        text_clear(&line);
-        verdict_add_advice(&line, &row->estimate, &row->assessment);
-        print_wrapped(section->stream, "    ", text_string(&line));
-        text_free(&line);
+        else
+            print_verdict(section, row, text_string(&advice));
     }
+    for (size_t i = 0; i < reasons.count; i++) {
+        fputs(printed++ ? "" : "\n", section->stream);
+        print_wrapped(section->stream, "Where no verdict is given: ", reasons.entries[i].key);
+    }
+    text_free(&advice);
+    map_free(&reasons, NULL);
 }
 
 static void print_copies(Section *section)
