@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "parsers/columns.h"
+#include "parsers/nvprof_accesses.h"
 #include "parsers/nvprof_stored.h"
 #include "parsers/refused.h"
 
@@ -56,6 +57,8 @@ static void emit_activity(Walk *walk, Export *export)
     Launch *launch = &walk->launch;
     export_begin_launch(export, walk->reader, launch);
     size_t most = stored_add(&walk->stored, export, walk->reader, launch);
+    Accesses accesses = {0};
+    accesses_read(&accesses, export);
     for (size_t i = 0; i < walk->pass_count; i++) {
         Pass *pass = &walk->passes[i];
         if (!pass->waiting || !repeats(&pass->export.activity, &export->activity))
@@ -65,8 +68,10 @@ static void emit_activity(Walk *walk, Export *export)
             most = roles;
             launch->time_us = known_or(export_duration_us(&pass->export), launch->time_us);
         }
+        accesses_read(&accesses, &pass->export);
         advance(pass);
     }
+    accesses_add(&accesses, walk->reader->catalogue, launch);
     if (!database_failed(export->database))
         reader_emit(walk->reader, launch);
 }
@@ -81,6 +86,7 @@ static void read_run(Walk *walk, Database *database, size_t index, size_t count)
         run->era = ERA_FROM_7_5;
     Export export = export_open(database);
     stored_prepare(&export);
+    accesses_prepare(&export);
     while (export_next(&export))
         emit_activity(walk, &export);
     export_close(&export);
@@ -114,7 +120,8 @@ void profile_read(Reader *reader, const Profile *profile)
     for (size_t i = promoted; i < profile->pass_count; i++) {
         Pass *pass = &walk.passes[walk.pass_count++];
         pass->export = export_open(profile->passes[i]);
-        if (stored_prepare(&pass->export))
+        bool has_counters = stored_prepare(&pass->export);
+        if (accesses_prepare(&pass->export) || has_counters)
             advance(pass);
     }
     if (promoted)

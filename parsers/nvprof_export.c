@@ -58,6 +58,16 @@ Export export_open(Database *database)
     return export;
 }
 
+bool export_has_rows(Export *export, const char *table)
+{
+    if (!database_has_table(export->database, table))
+        return false;
+    char *sql = string_format("SELECT 1 FROM %s LIMIT 1", table);
+    bool found = query_next(export->database, database_query(export->database, sql));
+    free(sql);
+    return found;
+}
+
 static const char *string_at(Export *export, int64_t id)
 {
     MapEntry *entry = map_entry(&export->names, &id, sizeof id);

@@ -23,7 +23,7 @@ typedef struct {
     Database *database;
     Activity activity; /* the current one */
     int64_t origin;    /* when the first one started */
-    Query *activities, *string_by_id, *device_by_id, *counters[COUNTER_TABLES];
+    Query *activities, *string_by_id, *device_by_id, *counters[COUNTER_TABLES], *accesses;
     Map names;                  /* by their id in StringTable */
     const LoggedDevice *device; /* the last launch's; all of an export's launches join one run */
     int64_t device_id;
@@ -33,6 +33,7 @@ typedef struct {
 bool export_recognise(Database *database);
 /* Takes over the database. Its failures are reported as they happen. */
 Export export_open(Database *database);
+bool export_has_rows(Export *export, const char *table);
 bool export_next(Export *export);
 /* Begins `launch` as the current activity, without counters, in the reader's open run. */
 void export_begin_launch(Export *export, Reader *reader, Launch *launch);

@@ -19,21 +19,11 @@ static const struct {
     {ACTIVITY_TABLE("EVENT_INSTANCE"), false, true},
 };
 
-static bool has_rows(Database *database, const char *table)
-{
-    if (!database_has_table(database, table))
-        return false;
-    char *sql = string_format("SELECT 1 FROM %s LIMIT 1", table);
-    bool found = query_next(database, database_query(database, sql));
-    free(sql);
-    return found;
-}
-
 bool stored_prepare(Export *export)
 {
     bool any = false;
     for (size_t i = 0; i < COUNTER_TABLES; i++) {
-        if (!has_rows(export->database, tables[i].table))
+        if (!export_has_rows(export, tables[i].table))
             continue;
         char *sql = string_format("SELECT id, value, %s FROM %s WHERE correlationId = ?1%s",
                                   tables[i].metric ? "flags" : "0", tables[i].table,

@@ -23,6 +23,7 @@ TABLES = {
     "MEMSET": f"{WHERE}, bytes",
     "METRIC": "id, value, correlationId, flags",
     "EVENT": "id, value, correlationId",
+    "GLOBAL_ACCESS": "flags, threadsExecuted, correlationId",
     "EVENT_INSTANCE": "id, value, correlationId, instance",
     "DEVICE": "id, name, computeCapabilityMajor, computeCapabilityMinor, numMultiprocessors, "
     "coreClockRate, globalMemoryBandwidth, l2CacheSize, eccEnabled",
@@ -122,6 +123,14 @@ class Exports(Case):
         lost = (0, 0, *kernel(0, 0, 5)[2:])
         (row,) = self.convert(self.export(KERNEL=[lost], METRIC=[count(DRAM_READS, 7, 5, flags=1)]))
         self.assertEqual((row["time_us"], row["dram_read_bytes"]), (None, None))
+
+    def test_source_level_accesses_give_useful_bytes(self):
+        load = 0x100
+        rows = {"KERNEL": [kernel(0, 100_000, 5)]}
+        rows["GLOBAL_ACCESS"] = [(load | 4, 1000, 5), (load | 16, 10, 5), (8, 50, 5), (4, 9, 6)]
+        (row,) = self.convert(self.export(**rows))
+        self.assertEqual((row["useful_read_bytes"], row["useful_write_bytes"]), (4160, 400))
+        self.assertEqual(row["useful_definition"], "per-thread")
 
     def test_from_a_pipe(self):
         content = self.export(KERNEL=[kernel(0, 100_000, 5)])
