@@ -62,6 +62,12 @@ void text_add_item(Text *text, const char *separator, const char *item)
     text_add(text, item);
 }
 
+void text_set(Text *text, const char *string)
+{
+    text_clear(text);
+    text_add(text, string);
+}
+
 void text_clear(Text *text)
 {
     text->length = 0;

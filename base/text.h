@@ -21,6 +21,8 @@ PRINTF_LIKE(2, 3) void text_printf(Text *text, const char *format, ...);
 PRINTF_LIKE(2, 0) void text_vprintf(Text *text, const char *format, va_list arguments);
 /* Adds `separator` first unless the text is empty. */
 void text_add_item(Text *text, const char *separator, const char *item);
+/* Replaces the content; `string` must not lie in it. */
+void text_set(Text *text, const char *string);
 void text_clear(Text *text);
 void text_free(Text *text);
 NEVER_NULL const char *text_string(const Text *text);

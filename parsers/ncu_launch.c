@@ -54,12 +54,6 @@ static bool seen_before(NcuLaunches *launches)
     return seen;
 }
 
-static void set_text(Text *text, const char *string)
-{
-    text_clear(text);
-    text_add(text, string);
-}
-
 static void begin(NcuLaunches *launches, size_t line)
 {
     const NcuTable *table = launches->table;
@@ -82,12 +76,12 @@ static void begin(NcuLaunches *launches, size_t line)
         return;
     }
     launches->open = true;
-    set_text(&launches->symbol, ncu_cell(table, NCU_KERNEL));
+    text_set(&launches->symbol, ncu_cell(table, NCU_KERNEL));
     launch->symbol = text_string(&launches->symbol);
     launch->stream = count_in(launches, NCU_STREAM);
     launch->blocks = shape_size(ncu_cell(table, NCU_GRID));
     launch->threads_per_block = shape_size(ncu_cell(table, NCU_BLOCK));
-    set_text(&launches->device_label, ncu_cell(table, NCU_DEVICE));
+    text_set(&launches->device_label, ncu_cell(table, NCU_DEVICE));
     text_clear(&launches->device_name);
     launches->cc = UNKNOWN;
     if (!number_parse(ncu_cell(table, NCU_CC), '.', &launches->cc))
@@ -119,7 +113,7 @@ static bool take_value(NcuLaunches *launches, const NcuMetric *metric, const cha
     Reader *reader = launches->reader;
     double value = 0;
     if (metric->target == TARGET_DEVICE_NAME && !is_absent(cell))
-        set_text(&launches->device_name, cell);
+        text_set(&launches->device_name, cell);
     if (metric->target == TARGET_DEVICE_NAME || metric->target == TARGET_NOTHING)
         return true;
     if (!read_value(launches, cell, &value)) {
@@ -144,7 +138,7 @@ static const NcuMetric *metric_of_row(NcuLaunches *launches)
 {
     const char *name = ncu_cell(launches->table, NCU_METRIC);
     const char *unit = ncu_cell(launches->table, NCU_UNIT);
-    set_text(&launches->key, name);
+    text_set(&launches->key, name);
     text_add_item(&launches->key, "\t", unit);
     MapEntry *entry = map_entry(&launches->metrics, launches->key.data, launches->key.length);
     if (!entry->value) {
@@ -183,7 +177,7 @@ static void add_long_row(NcuLaunches *launches, size_t line)
     }
     if (!string_equal(launches->key.data, launches->identity.data)) {
         emit(launches);
-        set_text(&launches->identity, launches->key.data);
+        text_set(&launches->identity, launches->key.data);
         begin(launches, line);
     }
     if (!launches->open)

@@ -72,8 +72,7 @@ static void notice_restart(Surveyor *surveyor)
         if (id < surveyor->last_id || string_equal(surveyor->opening.data, surveyor->scratch.data))
             map_free(&surveyor->processes, free);
         if (!surveyor->processes.count) {
-            text_clear(&surveyor->opening);
-            text_add(&surveyor->opening, surveyor->scratch.data);
+            text_set(&surveyor->opening, surveyor->scratch.data);
         }
     }
     surveyor->header_repeated = false;
@@ -104,8 +103,7 @@ static void take_header(Surveyor *surveyor, const Lines *before, const Lines *li
     surveyor->header_repeated = string_equal(surveyor->header.data, lines->text);
     if (!surveyor->header_repeated)
         map_free(&surveyor->processes, free);
-    text_clear(&surveyor->header);
-    text_add(&surveyor->header, lines->text);
+    text_set(&surveyor->header, lines->text);
     surveyor->before_header = *before;
     surveyor->survey.delimiter = surveyor->table.delimiter;
 }

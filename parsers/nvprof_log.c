@@ -60,8 +60,8 @@ static void vote(DecimalVotes *votes, const NvprofTable *table, size_t line)
     bool counts = table->kind == TABLE_EVENTS || string_ends_with(counter, "_transactions");
     for (size_t i = 0; i < table->column_count; i++) {
         Field field = table->columns[i].field;
-        bool whole =
-            counts || field == FIELD_CALLS || (field >= FIELD_CONTEXT && field <= FIELD_BLOCK_Z);
+        bool whole = counts || string_ends_with(table->columns[i].title, "ransactions") ||
+                     field == FIELD_CALLS || (field >= FIELD_CONTEXT && field <= FIELD_BLOCK_Z);
         if (field <= FIELD_TOTAL || field == FIELD_COUNTER)
             decimal_vote(votes, cell_at(&table->row, i), whole, line);
     }

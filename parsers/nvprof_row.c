@@ -5,12 +5,6 @@
 #include "parsers/nvprof_text.h"
 #include "parsers/nvprof_value.h"
 
-static void set_text(Text *text, const char *string)
-{
-    text_clear(text);
-    text_add(text, string);
-}
-
 /* Text tables of counters name the device and the kernel on lines of their own. */
 static bool read_subheading(NvprofTable *table, char *line)
 {
@@ -20,12 +14,12 @@ static bool read_subheading(NvprofTable *table, char *line)
     const char *start = line + strspn(line, " \t");
     const char *device = string_after(start, "Device "), *kernel = string_after(start, "Kernel:");
     if (device && (*device == '"' || (char_is_digit(*device) && !strchr(device, ' ')))) {
-        set_text(&table->device, message_unwrap(line + (device - line)));
+        text_set(&table->device, message_unwrap(line + (device - line)));
         text_clear(&table->kernel);
         return true;
     }
     if (kernel)
-        set_text(&table->kernel, string_trim(line + (kernel - line)));
+        text_set(&table->kernel, string_trim(line + (kernel - line)));
     return kernel != NULL;
 }
 
@@ -125,9 +119,9 @@ static TableLine take_cells(NvprofTable *table, const Lines *lines)
         return kind;
     table->rows++;
     if (table->delimiter && !char_is_digit(*cell_at(&table->row, 0)))
-        set_text(&table->first_cell, cell_at(&table->row, 0));
+        text_set(&table->first_cell, cell_at(&table->row, 0));
     if (*table_cell(table, FIELD_TYPE))
-        set_text(&table->type, table_cell(table, FIELD_TYPE));
+        text_set(&table->type, table_cell(table, FIELD_TYPE));
     return kind;
 }
 

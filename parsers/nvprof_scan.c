@@ -30,6 +30,9 @@ bool nvprof_announces(const char *line)
     static const char *const openings[] = {
         "NVPROF is profiling", "Profiling application:", "Profiling result:",
         "Metric result:",      "Event result:",          "Warning: nvprof is not supported"};
+    if (strcmp(line, "No kernels were profiled.") == 0 ||
+        strcmp(line, "No API activities were profiled.") == 0)
+        return true;
     long process = 0;
     const char *said = past_prefix(line + strspn(line, " \t,;\"'"), &process);
     for (size_t i = 0; said && i < COUNT_OF(openings); i++)
@@ -63,8 +66,7 @@ static void end_run(NvprofScan *scan, long process)
 
 static void set_command(Framing *framing, const char *command)
 {
-    text_clear(&framing->command);
-    text_add(&framing->command, command + strspn(command, " "));
+    text_set(&framing->command, command + strspn(command, " "));
 }
 
 static void pass_on(NvprofScan *scan, const char *said)

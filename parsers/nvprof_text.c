@@ -126,8 +126,7 @@ void text_split_row(NvprofTable *table, const char *line)
 {
     Text *cells = &table->scratch;
     bool aligned = text_is_aligned(line);
-    text_clear(cells);
-    text_add(cells, "");
+    text_set(cells, "");
     const char *at = past_blanks(line);
     for (size_t i = 0; i < table->column_count && *at; i++) {
         const char *end = cell_end(table, i, at, aligned);

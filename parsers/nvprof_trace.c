@@ -67,8 +67,7 @@ static const LoggedDevice *device_of(Trace *trace, const NvprofRow *row)
         label = "";
     if (!trace->device || strcmp(label, text_string(&trace->device_label)) != 0) {
         Run *run = row->reader->run;
-        text_clear(&trace->device_label);
-        text_add(&trace->device_label, label);
+        text_set(&trace->device_label, label);
         trace->device =
             row->table->delimiter ? device_labelled(run, label) : device_in_text(run, label);
     }
@@ -131,18 +130,35 @@ static double size_of(NvprofRow *row, Field whole, Field x)
     return size >= 1 ? size : UNKNOWN;
 }
 
-/* A zero is a figure too small for its column's unit, or a timestamp that was lost. */
+/* A zero is a figure too small for its column's unit. */
 static void set_unless_zero(Launch *launch, Role role, Value value)
 {
     if (value.number > 0)
         launch_set(launch, role, value.number, value.unit.prefix);
 }
 
+/* One call of a second or more puts the whole column in seconds, still with six decimals. */
+static bool is_rough(const NvprofRow *row, Value duration)
+{
+    enum { FINE_ENOUGH_US = 100 };
+    const NvprofTable *table = row->table;
+    if (!table->delimiter || duration.unit.factor < 1e6 || !(duration.number < FINE_ENOUGH_US) ||
+        fabs(duration.number - round(duration.number)) > 1e-6)
+        return false;
+    diag_warning(row->reader->diagnostics, row->reader->run->file, row->line,
+                 "Duration is in seconds, so short launches are rounded to whole microseconds, "
+                 "some to 0; run nvprof with '-u us'");
+    return true;
+}
+
 static void take_times(Launch *launch, NvprofRow *row)
 {
-    double duration = row_quantity(row, FIELD_DURATION, DIMENSION_TIME).number;
-    launch->time_us = duration > 0 ? duration : UNKNOWN;
+    Value duration = row_quantity(row, FIELD_DURATION, DIMENSION_TIME);
     launch->start_us = row_quantity(row, FIELD_START, DIMENSION_TIME).number;
+    bool rough = is_rough(row, duration);
+    /* Leaving out the durations that were rounded to 0 would raise the mean. */
+    if (duration.number > 0 || (rough && launch->start_us > 0))
+        launch->time_us = duration.number;
     if (table_has(row->table, FIELD_CALLS)) {
         launch->summary = true;
         launch->launches = greatest(1, row_quantity(row, FIELD_CALLS, DIMENSION_NONE).number);
@@ -152,8 +168,32 @@ static void take_times(Launch *launch, NvprofRow *row)
         launch->threads_per_block = size_of(row, FIELD_BLOCK, FIELD_BLOCK_X);
     } else {
         set_unless_zero(launch, ROLE_COPY_BYTES, row_quantity(row, FIELD_SIZE, DIMENSION_BYTES));
-        set_unless_zero(launch, ROLE_COPY_RATE, row_quantity(row, FIELD_RATE, DIMENSION_RATE));
+        /* Beside a rough time, an exact rate would seem to tell the base of GB. */
+        if (!rough || !launch_has(launch, ROLE_COPY_BYTES) || duration.number == 0)
+            set_unless_zero(launch, ROLE_COPY_RATE, row_quantity(row, FIELD_RATE, DIMENSION_RATE));
     }
+}
+
+/* Says where the names that a text trace cuts short may put two things into one row. */
+static void warn_of_cut_names(Trace *trace, const NvprofRow *row)
+{
+    const Launch *launch = &trace->launch;
+    Diagnostics *diagnostics = row->reader->diagnostics;
+    if (launch->name_cut && !trace->said_kernels_cut)
+        diag_note(diagnostics, launch->run->file, row->line,
+                  "this trace cuts kernel names short, so kernels that start alike share a row; "
+                  "run nvprof with --csv for whole names");
+    trace->said_kernels_cut |= launch->name_cut;
+    if (row->table->delimiter || !launch->device->name || launch->device->index >= 0)
+        return;
+    double context = nvprof_value(table_cell(row->table, FIELD_CONTEXT), UNIT_NONE, '.').number;
+    if (trace->context > 0 && islessgreater(context, trace->context) && !trace->said_devices_cut) {
+        diag_warning(diagnostics, launch->run->file, row->line,
+                     "this trace cuts off the device's number and has several contexts, so two "
+                     "boards of one model may share a row; run nvprof with --csv");
+        trace->said_devices_cut = true;
+    }
+    trace->context = known_or(context, trace->context);
 }
 
 static void take_counter(Launch *launch, NvprofRow *row, const TraceCounter *counter)
@@ -187,6 +227,7 @@ void trace_add(Trace *trace, NvprofRow *row)
     launch->device = device_of(trace, row);
     launch->stream =
         nvprof_value(table_cell(row->table, FIELD_STREAM), UNIT_NONE, row->decimal).number;
+    warn_of_cut_names(trace, row);
     take_times(launch, row);
     for (size_t i = 0; launch->kind == KIND_KERNEL && i < trace->counter_count; i++)
         take_counter(launch, row, &trace->counters[i]);

@@ -19,6 +19,8 @@ typedef struct {
     Launch launch;
     Text symbol, device_label;
     const LoggedDevice *device;
+    double context; /* of the last row whose device has no number */
+    bool said_kernels_cut, said_devices_cut;
 } Trace;
 
 /* Resolves the table's titles. The reader's run must be open. */

@@ -157,7 +157,8 @@ class Counters(Log):
     def test_the_layout_of_cuda_5_0(self):
         log = (
             "======== NVPROF is profiling app...\n======== Profiling result:\n"
-            "\t  Invocations       Avg       Min       Max  Event Name\nDevice 0\n\tKernel: k(int)\n"
+            "\t  Invocations       Avg       Min       Max  Event Name\n"
+            "Device 0\n\tKernel: k(int)\n"
             "\t\t    3       100       100       100  fb_subp0_read_sectors\n"
             "\t\t    3        28        28        28  fb_subp1_read_sectors\n"
         )
@@ -198,13 +199,15 @@ class Counters(Log):
 
     def test_a_text_trace_takes_each_unit_from_under_its_title(self):
         log = (
-            "         Device   Context    Stream                Kernel  dram_read_transactions  dram_utilization  gld_throughput\n"  # noqa: E501
+            "         Device   Context    Stream                Kernel"
+            "  dram_read_transactions  dram_utilization  gld_throughput\n"
             + "MB/s".rjust(115)
-            + "\n    TITAN V (0)         1         7  a_long_name_that_was  131072  Low (1)  512.0\n"
+            + "\n    TITAN V (0)  1  7  a_long_name_that_was  131072  Low (1)  512.0\n"
         )
         (row,) = self.convert(log)
         self.assertEqual(row["dram_read_bytes"], BYTES)
         self.assert_near(row["raw_read_gbs"], 2**29 / 1e9)
+        self.assertIn("cuts kernel names short", self.stderr)
 
 
 class Traces(Log):
@@ -219,6 +222,19 @@ class Traces(Log):
             self.assertEqual((second["start_us"] - first["start_us"], first["stream"]), (1000, 7))
             self.assertIn("GTX 980", first["device"])
 
+    def test_durations_rounded_to_nothing_stay_in_the_mean(self):
+        log = fixture("trace.csv").replace("ms,us,", "s,s,")
+        log = log.replace(",99.000000,", ",0.000000,").replace(",101.000000,", ",0.000001,")
+        self.assert_near(self.kernels(log)[0]["total_time_us"], 1)
+        self.assertIn("-u us", self.stderr)
+
+    def test_boards_that_cannot_be_told_apart_are_mentioned(self):
+        head, _, tail = fixture("trace.txt").rpartition("1         7")
+        self.convert(fixture("trace.txt"))
+        self.assertNotIn("several contexts", self.stderr)
+        self.convert(head + "2         7" + tail)
+        self.assertIn("several contexts", self.stderr)
+
     def test_nvvp_details(self):
         copy, kernel = self.convert(fixture("details.csv"), "--device", "k40")
         self.assertEqual(copy["copy_bytes"], BYTES)
@@ -227,7 +243,8 @@ class Traces(Log):
 
     def test_the_trace_that_nsight_systems_exports(self):
         log = (
-            "Start (ns),Duration (ns),CorrId,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,Bytes (MB),Device,Strm,Name\n"
+            "Start (ns),Duration (ns),CorrId,GrdX,GrdY,GrdZ,BlkX,BlkY,BlkZ,"
+            "Bytes (MB),Device,Strm,Name\n"
             "1000,2000,1,,,,,,,4.000,NVIDIA A100 (0),7,[CUDA memcpy Host-to-Device]\n"
             '5000,3000,2,8,2,1,32,1,1,,NVIDIA A100 (0),7,"k(int, int)"\n'
         )
@@ -257,6 +274,11 @@ class Damage(Log):
 
     def test_a_missing_line_end_alone_is_no_damage(self):
         self.assertEqual(len(self.convert(fixture("trace.csv").rstrip())), 2)
+
+    def test_a_count_with_a_fraction_is_no_count(self):
+        log = fixture("counter_trace.csv").replace("110,131072", "110,131.072")
+        self.assertEqual(self.convert(log, status=1)[0]["launches"], 1)
+        self.assertIn("dram_read_transactions '131.072'", self.stderr)
 
     def test_a_lost_column_or_name_is_an_error(self):
         self.convert(fixture("summary.csv").replace(',"Name"', ""), status=1)
