@@ -181,7 +181,7 @@ static void add_row(void *context, const Row *row)
     explain_row(explanation->stream, row);
 }
 
-static void finish(void *context, const Diagnostics *diagnostics)
+static void finish(void *context, Diagnostics *diagnostics)
 {
     (void)diagnostics;
     free(context);

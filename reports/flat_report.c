@@ -48,7 +48,7 @@ static void write_row(void *context, const Row *row)
     } while (++line < row->counter_count);
 }
 
-static void finish(void *context, const Diagnostics *diagnostics)
+static void finish(void *context, Diagnostics *diagnostics)
 {
     FlatReport *report = context;
     flat_end(&report->flat, diagnostics);

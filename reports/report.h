@@ -7,8 +7,8 @@
 
 typedef struct {
     RowSink sink;
-    /* Writes what is left and frees the report. Takes the sink's context. */
-    void (*finish)(void *context, const Diagnostics *diagnostics);
+    /* Writes what is left, may add messages, and frees the report. Takes the sink's context. */
+    void (*finish)(void *context, Diagnostics *diagnostics);
 } Report;
 
 typedef struct {

@@ -88,7 +88,7 @@ static void print_legend(const Table *table)
     text_free(&legend);
 }
 
-static void finish(void *context, const Diagnostics *diagnostics)
+static void finish(void *context, Diagnostics *diagnostics)
 {
     (void)diagnostics;
     Table *table = context;
