@@ -14,7 +14,8 @@ CPPFLAGS += -I. -I$(BUILD) -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 	-DCPROFCONV_VERSION='"$(VERSION)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LDLIBS += $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -liberty -lm -pthread
-COMPILE = $(CC) -std=c11 -pthread $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+# Nothing reads errno or the exception flags after arithmetic, and without them it is inlined.
+COMPILE = $(CC) -std=c11 -pthread -fno-math-errno -fno-trapping-math $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 LIBRARY_SOURCES := $(wildcard $(addsuffix /*.c,$(FOLDERS)))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)

@@ -6,6 +6,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+/* Keeps a function out of the way of its hot caller. */
+#define RARELY_CALLED __attribute__((cold, noinline))
 #define NEVER_NULL __attribute__((returns_nonnull))
 
 NEVER_NULL void *memory_zeroed(size_t count, size_t size);

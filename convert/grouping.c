@@ -47,44 +47,53 @@ static void identify(Row *row, const Track *track, const Kernel *kernel, LaunchK
     row->counter_count = 0;
 }
 
-static void emit_launch(Grouping *grouping, const Track *track, const Kernel *kernel,
-                        const Launch *launch, Row *row)
+static void record_steps(const Job *job, Steps *steps)
 {
-    bool single = launch->launches == 1;
-    row->launches = launch->launches;
-    row->fastest_us = row->slowest_us = single ? row->estimate.time_us : UNKNOWN;
-    row->time_deviation_us = UNKNOWN;
-    row->start_us = launch->start_us;
-    row->stream = launch->stream;
-    row->blocks = launch->blocks;
-    row->threads_per_block = launch->threads_per_block;
-    row->name_cut = launch->name_cut;
-    identify(row, track, kernel, launch->kind, launch->direction);
+    Estimate again;
+    steps_free(steps);
+    model_launch(&job->track->setting, job->facts, job->launch, &again, steps);
+}
+
+static void emit_launch(Grouping *grouping, const Job *job, const Estimate *estimate)
+{
+    const Launch *launch = job->launch;
+    Row row;
+    row.estimate = *estimate;
+    row.launches = launch->launches;
+    row.fastest_us = row.slowest_us = launch->launches == 1 ? estimate->time_us : UNKNOWN;
+    row.time_deviation_us = UNKNOWN;
+    row.launch = launch->summary ? UNKNOWN : (double)job->ordinal;
+    row.start_us = launch->start_us;
+    row.stream = launch->stream;
+    row.blocks = launch->blocks;
+    row.threads_per_block = launch->threads_per_block;
+    row.name_cut = launch->name_cut;
+    identify(&row, job->track, job->kernel, launch->kind, launch->direction);
     if (grouping->sink.launch)
-        grouping->sink.launch(grouping->sink.context, row);
+        grouping->sink.launch(grouping->sink.context, &row);
     if (grouping->options->by != BY_LAUNCH)
         return;
 
     Steps steps = {0};
     CounterPool counters = {0};
-    Estimate again;
     if (grouping->options->explain) {
-        model_launch(&track->setting, &kernel->facts, launch, &again, &steps);
-        row->steps = &steps;
+        record_steps(job, &steps);
+        row.steps = &steps;
     }
-    counter_pool_add(&counters, &track->setting, launch);
-    row->counters = counters.rows;
-    row->counter_count = counters.count;
+    counter_pool_add(&counters, &job->track->setting, launch);
+    row.counters = counters.rows;
+    row.counter_count = counters.count;
     grouping->rows++;
-    grouping->sink.row(grouping->sink.context, row);
+    grouping->sink.row(grouping->sink.context, &row);
     counter_pool_free(&counters);
     steps_free(&steps);
 }
 
-static Group *group_for(Grouping *grouping, const Track *track, Kernel *kernel,
-                        const Launch *launch, size_t ordinal)
+static Group *group_for(Grouping *grouping, const Job *job)
 {
-    GroupKey key = {.kernel = kernel, .summary = launch->summary ? ordinal : 0};
+    const Launch *launch = job->launch;
+    Kernel *kernel = job->kernel;
+    GroupKey key = {.kernel = kernel, .summary = launch->summary ? job->ordinal : 0};
     if (*launch->direction)
         memcpy(key.direction, launch->direction, strlen(launch->direction));
     if (grouping->options->by == BY_CONFIG) {
@@ -98,7 +107,7 @@ static Group *group_for(Grouping *grouping, const Track *track, Kernel *kernel,
     if (!entry->value) {
         Group *group = entry->value = memory_zeroed(1, sizeof *group);
         group->key = key;
-        group->track = track;
+        group->track = job->track;
         group->kind = launch->kind;
         group->name_cut = launch->name_cut;
         group->figures_in_steps = -1;
@@ -116,29 +125,27 @@ static int figures_in(const Estimate *estimate)
     return count;
 }
 
-void grouping_add(Grouping *grouping, Track *track, Kernel *kernel, const Launch *launch,
-                  size_t ordinal)
+void job_model(const Job *job, Estimate *estimate)
 {
-    Row row;
-    Estimate *estimate = &row.estimate;
-    model_launch(&track->setting, &kernel->facts, launch, estimate, NULL);
-    estimate->notes |= track->notes;
-    track_tally(track, launch, estimate->notes);
-    if (grouping->sink.launch || grouping->options->by == BY_LAUNCH) {
-        row.launch = launch->summary ? UNKNOWN : (double)ordinal;
-        emit_launch(grouping, track, kernel, launch, &row);
-    }
+    model_launch(&job->track->setting, job->facts, job->launch, estimate, NULL);
+    estimate->notes |= job->track->notes;
+}
+
+void grouping_add(Grouping *grouping, const Job *job, const Estimate *estimate)
+{
+    track_tally(job->track, job->launch, estimate->notes);
+    if (grouping->sink.launch || grouping->options->by == BY_LAUNCH)
+        emit_launch(grouping, job, estimate);
     if (grouping->options->by == BY_LAUNCH)
         return;
 
-    Group *group = group_for(grouping, track, kernel, launch, ordinal);
-    pool_add(&group->pool, launch, estimate);
-    if (launch->reading_count)
-        counter_pool_add(&group->counters, &track->setting, launch);
+    Group *group = group_for(grouping, job);
+    pool_add(&group->pool, job->launch, estimate);
+    if (job->launch->reading_count)
+        counter_pool_add(&group->counters, &job->track->setting, job->launch);
     if (grouping->options->explain && figures_in(estimate) > group->figures_in_steps) {
         group->figures_in_steps = figures_in(estimate);
-        steps_free(&group->steps);
-        model_launch(&track->setting, &kernel->facts, launch, estimate, &group->steps);
+        record_steps(job, &group->steps);
     }
 }
 

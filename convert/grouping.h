@@ -12,9 +12,18 @@ typedef struct {
     size_t rows;
 } Grouping;
 
-/* The track must be settled. `ordinal` counts the run's launches from 1. */
-void grouping_add(Grouping *grouping, Track *track, Kernel *kernel, const Launch *launch,
-                  size_t ordinal);
+/* One launch, ready for the models. */
+typedef struct {
+    Track *track; /* settled */
+    Kernel *kernel;
+    const KernelFacts *facts;
+    const Launch *launch;
+    size_t ordinal; /* counts the run's launches from 1 */
+} Job;
+
+/* Changes nothing but `estimate`. */
+void job_model(const Job *job, Estimate *estimate);
+void grouping_add(Grouping *grouping, const Job *job, const Estimate *estimate);
 /* Hands the pooled rows to the sink and forgets them. */
 void grouping_flush(Grouping *grouping);
 

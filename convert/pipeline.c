@@ -5,6 +5,7 @@
 
 /* The look ahead ends at either limit. */
 enum { SURVEYED_WITH_COUNTERS = 512, SURVEYED_IN_ALL = 2048 };
+enum { WORTH_A_THREAD = 5000 };
 
 void pipeline_begin(Pipeline *pipeline, const ConvertOptions *options, RowSink sink,
                     Diagnostics *diagnostics)
@@ -48,7 +49,23 @@ static void process(Pipeline *pipeline, Track *track, Kernel *kernel, const Laun
     track_settle(track, pipeline->options);
     if (pipeline->options->rule_count)
         check_stated(pipeline, kernel, launch);
-    grouping_add(&pipeline->grouping, track, kernel, launch, ordinal);
+    Job job = {track, kernel, &kernel->facts, launch, ordinal};
+    if (++pipeline->processed == WORTH_A_THREAD)
+        pipeline->relay = relay_start(&pipeline->grouping);
+    if (pipeline->relay) {
+        relay_add(pipeline->relay, &job);
+    } else {
+        Estimate estimate;
+        job_model(&job, &estimate);
+        grouping_add(&pipeline->grouping, &job, &estimate);
+    }
+}
+
+static void return_to_one_thread(Pipeline *pipeline)
+{
+    relay_stop(pipeline->relay);
+    pipeline->relay = NULL;
+    pipeline->processed = 0;
 }
 
 static void release_held(Pipeline *pipeline)
@@ -90,6 +107,7 @@ static void on_launch(void *context, const Launch *launch)
     bool first_counters =
         launch->kind == KIND_KERNEL && !track->survey.kernels && !roles_empty(&launch->present);
     if (pipeline->surveyed && (!track->survey.launches || first_counters)) {
+        return_to_one_thread(pipeline);
         pipeline->surveyed = false;
         track->settled = false;
     }
@@ -106,6 +124,7 @@ static void on_end_run(void *context, Run *run)
     (void)run;
     Pipeline *pipeline = context;
     release_held(pipeline);
+    return_to_one_thread(pipeline);
     grouping_flush(&pipeline->grouping);
     const RowSink *sink = &pipeline->grouping.sink;
     if (sink->end_run)

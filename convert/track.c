@@ -11,6 +11,9 @@ Track *track_new(const ConvertOptions *options, const Launch *first, Diagnostics
     Track *track = memory_zeroed(1, sizeof *track);
     track->run = first->run;
     track->logged = first->device;
+    track->with_messages = NOTE_BIT(FOREIGN_COUNTERS);
+    for (NoteIndex index = 0; index < NOTE_COUNT; index++)
+        track->with_messages |= (Notes)(note_at(index)->remedy != NULL) << index;
     track->setting.catalogue = options->catalogue;
     track->setting.word_size = known_or(options->word_size, 4);
     track->setting.word_size_stated = known(options->word_size);
@@ -62,7 +65,7 @@ void track_settle(Track *track, const ConvertOptions *options)
 
 void track_tally(Track *track, const Launch *launch, Notes notes)
 {
-    for (Notes left = notes; left; left &= left - 1) {
+    for (Notes left = notes & track->with_messages; left; left &= left - 1) {
         int index = __builtin_ctzll(left);
         if (track->first[index].launches++ == 0)
             track->first[index].line = launch->line;
@@ -100,8 +103,7 @@ static Diagnostic *report_note(Track *track, NoteIndex index, Diagnostics *diagn
     size_t line = track->first[index].line;
     if (index == NOTE_INDEX_FOREIGN_COUNTERS)
         return report_foreign(track, line, diagnostics);
-    if (!note->remedy)
-        return NULL;
+
     Severity severity = notes_have(NOTES_HARMLESS, index) ? SEVERITY_NOTE : SEVERITY_WARNING;
     if (index == NOTE_INDEX_IMPOSSIBLE && known(track->setting.device.peak_gbs))
         return diag_add(diagnostics, severity, track->run->file, line,

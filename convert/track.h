@@ -19,6 +19,7 @@ typedef struct {
     Setting setting;
     bool settled;
     Notes notes; /* for every launch */
+    Notes with_messages;
     Map kernels;
     struct {
         size_t launches, line;

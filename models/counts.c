@@ -4,22 +4,19 @@
 
 #include "models/scaling.h"
 
-static Scope role_scope(const Work *work, Role role)
+/* The logged count; UNKNOWN if it is zero only because the watched unit was idle. */
+static double trusted_count(Work *work, Role role)
 {
-    return scope_of(work, work->setting->catalogue->roles[role].counter);
-}
-
-double trusted_count(Work *work, Role role)
-{
-    double count = launch_value(work->launch, role);
-    if (count != 0 || zero_is_real(work, role_scope(work, role), work->launch->passes->of[role]))
+    double count = work->launch->value[role];
+    if (count != 0 ||
+        zero_is_real(work, work->setting->scopes[role], work->launch->passes->of[role]))
         return count;
     NOTE_THAT(work, MISSED_UNIT);
     return UNKNOWN;
 }
 
 /* Fermi reads these on one SM of each GPC even in aggregate mode, and multiplies up. */
-static Figure extrapolation(Work *work, Role role)
+RARELY_CALLED static Figure extrapolation(Work *work, Role role)
 {
     Figure one = figure_exact(1, BASIS_MEASURED);
     if (work->setting->generation != GENERATION_FERMI || role < ROLE_L1_LOAD_HIT ||
@@ -37,10 +34,10 @@ Figure role_scale(Work *work, Role role)
 {
     if (!work->setting->sampled)
         return extrapolation(work, role);
-    return scale_factor(work, role_scope(work, role), work->launch->passes->of[role]);
+    return *scale_factor(work, work->setting->scopes[role], work->launch->passes->of[role]);
 }
 
-static int slices_of(const Work *work, Role role)
+RARELY_CALLED static int slices_of(const Work *work, Role role)
 {
     const Device *device = &work->setting->device;
     const Architecture *architecture = work->setting->architecture;
@@ -54,49 +51,62 @@ static int slices_of(const Work *work, Role role)
     return role >= ROLE_L2_L1_READS && role <= ROLE_L2_ALL_WRITES ? architecture->l2_slices : 2;
 }
 
-Figure whole_count_present(Work *work, Role role)
+void work_out_count(Work *work, Role role)
 {
     double count = trusted_count(work, role);
-    if (!known(count))
-        return NO_FIGURE;
-    Figure whole = figure_product(figure_exact(count, BASIS_MEASURED), role_scale(work, role));
+    Figure *whole = &work->counts[role];
+    roles_add(&work->counts_known, role);
+    *whole = known(count) ? role_scale(work, role) : NO_FIGURE;
+    whole->value *= count;
+    whole->low *= count;
+    whole->high *= count;
     uint16_t parts = work->launch->parts[role];
-    if (parts == ALL_PARTS || __builtin_popcount(parts) >= slices_of(work, role))
-        return whole;
-    NOTE_THAT(work, PARTIAL_SLICES);
-    return figure_at_least(whole);
+    if (parts != ALL_PARTS && __builtin_popcount(parts) < slices_of(work, role)) {
+        NOTE_THAT(work, PARTIAL_SLICES);
+        *whole = figure_at_least(*whole);
+    }
 }
 
 /* Whether the device could have moved these bytes and 2^32 counts more in the launch's time. */
-static bool could_have_wrapped(const Work *work, Role role, double bytes, double bytes_a_count)
+static bool could_have_wrapped(const Work *work, Role role, double bytes, double logged)
 {
+    enum { CACHE_OVER_DRAM = 8 };
+    double ceiling = work->setting->device.peak_gbs * 1e3 * work->launch->time_us;
+    double with_wrap = bytes * (logged + WRAP); /* times `logged`, which spares a division */
+    if (!(with_wrap <= CACHE_OVER_DRAM * ceiling * logged) || logged >= WRAP ||
+        work->launch->run->tool != TOOL_LEGACY)
+        return false;
     bool cached = role == ROLE_L1_LOAD_HIT || role == ROLE_TEX_QUERIES ||
                   role == ROLE_TEX_CACHE_HIT || role == ROLE_L1_LOCAL_LOAD_HIT ||
                   role == ROLE_L1_LOCAL_STORE_HIT;
-    double ceiling =
-        work->setting->device.peak_gbs * 1e3 * work->launch->time_us * (cached ? 8 : 1);
-    return work->launch->run->tool == TOOL_LEGACY && bytes + WRAP * bytes_a_count <= ceiling &&
-           work->launch->value[role] < WRAP;
+    return cached || with_wrap <= ceiling * logged;
+}
+
+RARELY_CALLED static void record_bytes(const Work *work, Role role, double bytes_each)
+{
+    Figure count = work->counts[role];
+    double logged = work->launch->value[role];
+    if (count.basis == BASIS_SCALED)
+        STEP(work, STEP_COUNT, "%s: %s x %s B x %s = %s B", role_name(work, role), GROUPED(logged),
+             GROUPED(bytes_each), GROUPED(count.value / logged),
+             GROUPED(round(count.value * bytes_each)));
+    else
+        STEP(work, STEP_COUNT, "%s: %s x %s B = %s B, for the whole device already",
+             role_name(work, role), GROUPED(logged), GROUPED(bytes_each),
+             GROUPED(round(count.value * bytes_each)));
 }
 
 Figure whole_bytes_present(Work *work, Role role, double bytes_each)
 {
-    Figure count = whole_count_present(work, role);
-    Figure bytes = figure_times(count, bytes_each);
-    double logged = work->launch->value[role];
+    Figure bytes = figure_times(whole_count(work, role), bytes_each);
     if (!(bytes.value > 0))
         return bytes;
-    if (could_have_wrapped(work, role, bytes.value, bytes.value / logged)) {
+    if (could_have_wrapped(work, role, bytes.value, work->launch->value[role])) {
         NOTE_THAT(work, WRAP_POSSIBLE);
         bytes.high = UNBOUNDED;
     }
-    if (work->steps && count.basis == BASIS_SCALED)
-        STEP(work, STEP_COUNT, "%s: %s x %s B x %s = %s B", role_name(work, role), GROUPED(logged),
-             GROUPED(bytes_each), GROUPED(count.value / logged), GROUPED(round(bytes.value)));
-    else
-        STEP(work, STEP_COUNT, "%s: %s x %s B = %s B, for the whole device already",
-             role_name(work, role), GROUPED(logged), GROUPED(bytes_each),
-             GROUPED(round(bytes.value)));
+    if (work->steps)
+        record_bytes(work, role, bytes_each);
     return bytes;
 }
 

@@ -7,17 +7,21 @@
 
 #define WRAP 4294967296.0
 
-/* The logged count; UNKNOWN if it is absent, or zero only because the watched unit was idle. */
-double trusted_count(Work *work, Role role);
 /* The factor that takes this role's logged count to the whole device. */
 Figure role_scale(Work *work, Role role);
-Figure whole_count_present(Work *work, Role role);
+/* For the two functions below. */
+void work_out_count(Work *work, Role role);
 Figure whole_bytes_present(Work *work, Role role, double bytes_each);
 
-/* The count for the whole device. Most roles are absent, so that test is inlined. */
+/* The count for the whole device; unknown if it is absent, or zero only because the watched unit
+ * was idle. */
 static inline Figure whole_count(Work *work, Role role)
 {
-    return launch_has(work->launch, role) ? whole_count_present(work, role) : NO_FIGURE;
+    if (!launch_has(work->launch, role))
+        return NO_FIGURE;
+    if (!roles_have(&work->counts_known, role))
+        work_out_count(work, role);
+    return work->counts[role];
 }
 
 /* The same times the bytes in one count. Records the step, and checks for a 32-bit wrap. */

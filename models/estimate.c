@@ -1,33 +1,22 @@
 #include "models/estimate.h"
 
-#define NOTHING                               \
-    {                                         \
-        NAN, NAN, NAN, BASIS_NONE, BOUND_NONE \
-    }
-#define NO_LEVEL             \
-    {                        \
-        {NOTHING, NOTHING},  \
-        {                    \
-            NOTHING, NOTHING \
-        }                    \
-    }
-
+/* Field by field, which is quicker than copying a blank one. */
 void estimate_clear(Estimate *estimate)
 {
-    static const Estimate unknown = {
-        .traffic = {NO_LEVEL, NO_LEVEL, NO_LEVEL, NO_LEVEL, NO_LEVEL, NO_LEVEL},
-        .efficiency_pct = {NOTHING, NOTHING},
-        .dram_gbs = NOTHING,
-        .time_us = NAN,
-        .raw_granule = NAN,
-        .copy_bytes = NAN,
-        .copy_gbs = NAN,
-        .dram_pct = NAN,
-        .memory_pct = NAN,
-        .compute_pct = NAN,
-        .gflops = NAN,
-        .waves = NAN};
-    *estimate = unknown;
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+        estimate->efficiency_pct[direction] = NO_FIGURE;
+        for (Level level = 0; level < LEVEL_COUNT; level++)
+            estimate->traffic[level][direction].bytes = estimate->traffic[level][direction].gbs =
+                NO_FIGURE;
+    }
+    estimate->dram_gbs = NO_FIGURE;
+    estimate->time_us = estimate->raw_granule = estimate->copy_bytes = estimate->copy_gbs = UNKNOWN;
+    estimate->dram_pct = estimate->memory_pct = estimate->compute_pct = UNKNOWN;
+    estimate->gflops = estimate->waves = UNKNOWN;
+    estimate->time_basis = TIME_NONE;
+    estimate->useful_definition = DEFINITION_NONE;
+    estimate->memory_source = estimate->compute_source = NULL;
+    estimate->notes = 0;
 }
 
 const char *level_name(Level level)

@@ -29,6 +29,11 @@ static Figure local_bytes(Work *work, Role role, Direction direction)
 
 static void model_local(Work *work, Flows *flows, Direction direction)
 {
+    flows->local_misses[direction] = NO_FIGURE;
+    if (!launch_has_any(work->launch, ROLE_L1_LOCAL_LOAD_HIT, ROLE_L1_LOCAL_STORE_MISS) &&
+        !launch_has_any(work->launch, ROLE_LOCAL_LOAD, ROLE_LOCAL_STORE) &&
+        !figure_known(bytes_at(work, LEVEL_LOCAL, direction)))
+        return;
     flows->local_misses[direction] = local_bytes(work, ROLE_L1_LOCAL_LOAD_MISS, direction);
     offer(work, LEVEL_LOCAL, direction,
           figure_sum(local_bytes(work, ROLE_L1_LOCAL_LOAD_HIT, direction),
@@ -191,4 +196,8 @@ void fermi_model(Work *work)
     flows.global_to_l2[WRITE] = past_l1(work, &flows, WRITE, true);
     offer(work, LEVEL_RAW, WRITE, flows.global_to_l2[WRITE], "the stores that reached L2");
     model_l2(work, &flows);
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++)
+        offer(work, LEVEL_DRAM, direction,
+              whole_bytes(work, directed(ROLE_DRAM_READS, direction), SECTOR),
+              "the sectors that DRAM moved");
 }

@@ -98,7 +98,7 @@ static void name_definition(Work *work)
                   launch_has(launch, ROLE_READ_EFFICIENCY);
     if (!logged)
         return;
-    if (launch->run->tool == TOOL_LEGACY || work->setting->era == ERA_BEFORE_7_5)
+    if (work->setting->era == ERA_BEFORE_7_5)
         estimate->useful_definition = DEFINITION_PER_THREAD;
     else if (work->setting->era == ERA_FROM_7_5)
         estimate->useful_definition = DEFINITION_PER_WARP;

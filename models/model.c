@@ -37,11 +37,20 @@ static void model_counters(Work *work)
         tesla_model(work);
         return;
     }
-    metrics_model(work);
-    metrics_apply_efficiency(work);
+    /* Legacy logs, the longest of all, hardly ever have a metric. */
+    bool events = generation == GENERATION_FERMI || generation == GENERATION_KEPLER;
+    bool metrics = !events || work->launch->run->tool != TOOL_LEGACY ||
+                   launch_has_any(work->launch, ROLE_L2_ALL_READS, ROLE_L2_ALL_WRITES) ||
+                   launch_has_any(work->launch, ROLE_ECC_SECTORS, ROLE_WAVES);
+    if (metrics) {
+        metrics_model(work);
+        metrics_apply_efficiency(work);
+    }
     requested_model(work);
-    if (generation == GENERATION_FERMI || generation == GENERATION_KEPLER)
+    if (events)
         fermi_model(work);
+    if (!metrics)
+        return;
     metrics_apply_efficiency(work);
     metrics_fall_back_on_all_clients(work);
     if (launch_value(work->launch, ROLE_NC_LOAD_RATE) > 0)
@@ -220,14 +229,14 @@ Translation model_translate(const Setting *setting, const Launch *launch, const 
     const Counter *counter = reading->counter;
     if (!counter && setting->sampled)
         return (Translation){"", logged, UNKNOWN, UNKNOWN};
-    Scope scope = counter ? scope_of(&work, counter) : SCOPE_GPU;
+    Scope scope = counter ? scope_of(setting, counter) : SCOPE_GPU;
     int pass =
         launch->passes
             ->of[counter && counter->role != ROLE_NONE ? counter->role : ROLE_DIVERGENT_BRANCH];
     bool dead = counter && setting->generation == GENERATION_TESLA_12 &&
                 (counter->role == ROLE_GLD_INCOHERENT || counter->role == ROLE_GST_INCOHERENT);
     bool usable = !dead && (logged != 0 || zero_is_real(&work, scope, pass));
-    double factor = usable ? scale_factor(&work, scope, pass).value : UNKNOWN;
+    double factor = usable ? scale_factor(&work, scope, pass)->value : UNKNOWN;
     return (Translation){scratch.notes & NOTE_BIT(PER_BLOCK) ? "block" : scopes[scope], logged,
                          factor, logged * factor};
 }

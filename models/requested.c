@@ -31,6 +31,8 @@ static Figure from_threads(Work *work, Direction direction, Figure requests)
 {
     const Launch *launch = work->launch;
     Role narrowest = direction == READ ? ROLE_GLD_INST_8 : ROLE_GST_INST_8;
+    if (!launch_has_any(launch, ROLE_GLD_INST_8, ROLE_GST_INST_128))
+        return NO_FIGURE;
     double accesses = 0;
     int widths = 0;
     for (Role role = narrowest; role < narrowest + WIDTHS; role++) {

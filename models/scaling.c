@@ -18,23 +18,16 @@ static const char *unit_name(Scope scope)
     return scope == SCOPE_SM ? "SM" : "TPC";
 }
 
-Scope scope_of(const Work *work, const Counter *counter)
-{
-    if (!work->setting->sampled)
-        return SCOPE_GPU;
-    bool tesla = generation_is_tesla(work->setting->generation);
-    return counter->scope == SCOPE_TPC && !tesla ? SCOPE_SM : counter->scope;
-}
-
 void scaling_begin(Work *work)
 {
     const Launch *launch = work->launch;
     work->busy_passes[SCOPE_SM] = work->busy_passes[SCOPE_TPC] = work->calibrated = 0;
     work->any_busy = false;
+    work->counts_known = (RoleSet){{0}};
     for (Scope scope = SCOPE_SM; scope < SCOPE_GPU; scope++) {
-        work->last_scale[scope][0].seen = work->last_scale[scope][1].seen = -1;
+        work->factors_known[scope] = 0;
         RoleSet left = roles_shared(&launch->present, &work->setting->by_scope[scope]);
-        for (Role role; work->setting->sampled && (role = roles_pop(&left)) != ROLE_NONE;)
+        for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
             work->busy_passes[scope] |= (uint32_t)(launch->value[role] > 0)
                                         << launch->passes->of[role];
         work->any_busy |= work->busy_passes[scope] != 0;
@@ -223,17 +216,22 @@ static Figure per_block(Work *work)
     return ranged(blocks, blocks / (1 + error), blocks * (1 + error));
 }
 
-Figure scale_factor(Work *work, Scope scope, int pass)
+static Figure work_out_factor(Work *work, Scope scope, int pass)
 {
-    if (scope == SCOPE_GPU)
-        return figure_exact(1, BASIS_MEASURED);
     if (work->launch->run->normalised && generation_is_tesla(work->setting->generation))
         return per_block(work);
     Seen seen = known(work->launch->blocks) ? seen_in(work, scope, pass) : (Seen){0};
-    if (work->last_scale[scope][seen.same_pass].seen != seen.blocks) {
-        work->last_scale[scope][seen.same_pass].seen = seen.blocks;
-        work->last_scale[scope][seen.same_pass].factor =
-            seen.blocks > 0 ? by_blocks(work, scope, seen) : by_units(work, scope);
+    return seen.blocks > 0 ? by_blocks(work, scope, seen) : by_units(work, scope);
+}
+
+const Figure *scale_factor(Work *work, Scope scope, int pass)
+{
+    static const Figure one = {1, 1, 1, BASIS_MEASURED, BOUND_NONE};
+    if (scope == SCOPE_GPU)
+        return &one;
+    if (!(work->factors_known[scope] >> pass & 1)) {
+        work->factors[scope][pass] = work_out_factor(work, scope, pass);
+        work->factors_known[scope] |= 1U << pass;
     }
-    return work->last_scale[scope][seen.same_pass].factor;
+    return &work->factors[scope][pass];
 }

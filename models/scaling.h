@@ -9,11 +9,10 @@ void scaling_begin(Work *work);
 /* Tells how many blocks the TPC ran in the pass of `role`, where the model can work that out. */
 void scaling_calibrate(Work *work, Role role, double blocks);
 
-Scope scope_of(const Work *work, const Counter *counter);
 /* Whether a zero of this scope and pass means "none", not "no block ran on the watched unit". */
 bool zero_is_real(const Work *work, Scope scope, int pass);
 /* What a count of this scope and pass is multiplied by; unknown if that needs the device. */
-Figure scale_factor(Work *work, Scope scope, int pass);
+const Figure *scale_factor(Work *work, Scope scope, int pass);
 /* The blocks that the watched unit ran, from whichever pass; UNKNOWN if no counter says. */
 double blocks_seen(const Work *work, Scope scope);
 

@@ -36,6 +36,7 @@ typedef struct {
     NvprofEra era;
     RoleSet foreign; /* counters that this device never had */
     RoleSet by_scope[SCOPE_GPU];
+    uint8_t scopes[ROLE_COUNT]; /* scope_of each role */
 } Setting;
 
 /* An amount for each launch, or for each of its threads. */
@@ -60,6 +61,16 @@ static inline double stated_amount(Stated stated, const Launch *launch)
 static inline bool generation_is_tesla(Generation generation)
 {
     return generation == GENERATION_TESLA_10 || generation == GENERATION_TESLA_12;
+}
+
+/* What this counter's values cover in this run. */
+static inline Scope scope_of(const Setting *setting, const Counter *counter)
+{
+    if (!setting->sampled)
+        return SCOPE_GPU;
+    return counter->scope == SCOPE_TPC && !generation_is_tesla(setting->generation)
+               ? SCOPE_SM
+               : counter->scope;
 }
 
 #endif

@@ -28,7 +28,8 @@ typedef struct {
 } Steps;
 
 /* A step that is already there is not added again. */
-PRINTF_LIKE(3, 4) void steps_add(Steps *steps, StepKind kind, const char *format, ...);
+RARELY_CALLED PRINTF_LIKE(3, 4) void steps_add(Steps *steps, StepKind kind, const char *format,
+                                               ...);
 void steps_free(Steps *steps);
 
 #endif

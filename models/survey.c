@@ -39,8 +39,9 @@ static void survey_scope(Survey *survey, const Launch *launch)
     double accesses = 0;
     for (Role role = ROLE_GLD_INST_8; role <= ROLE_GLD_INST_128; role++)
         accesses += known_or(launch_value(launch, role), 0);
-    double sectors =
-        launch->parts[ROLE_L2_L1_READS] == 1 ? UNKNOWN : launch_value(launch, ROLE_L2_L1_READS);
+    double sectors = launch_has(launch, ROLE_L2_L1_READS) && launch->parts[ROLE_L2_L1_READS] == 1
+                         ? UNKNOWN
+                         : launch_value(launch, ROLE_L2_L1_READS);
     vote(launch_value(launch, ROLE_L1_LOAD_MISS) * (LINE / (double)SECTOR) / sectors,
          &survey->whole_by_traffic, &survey->sampled_by_traffic);
     vote(launch_value(launch, ROLE_GLD_REQUEST) * WARP / accesses, &survey->whole_by_traffic,
@@ -148,6 +149,11 @@ static bool is_sampled(const Survey *survey, const Run *run, ScopeChoice choice,
 
 static void settle_base(const Survey *survey, const Run *run, double chosen, Setting *setting)
 {
+    if (run->tool == TOOL_LEGACY) {
+        setting->era = ERA_BEFORE_7_5;
+        setting->gb_base = 1000;
+        return;
+    }
     NvprofEra era = run->era;
     if (era == ERA_UNKNOWN && (setting->cc >= 60 || run->tool == TOOL_NCU))
         era = ERA_FROM_7_5;
@@ -167,14 +173,15 @@ static void settle_base(const Survey *survey, const Run *run, double chosen, Set
 static void sort_roles(const Survey *survey, Setting *setting)
 {
     int cc = setting->cc;
-    bool tesla = generation_is_tesla(setting->generation);
     setting->foreign = setting->by_scope[SCOPE_SM] = setting->by_scope[SCOPE_TPC] = (RoleSet){{0}};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const Counter *counter = setting->catalogue->roles[role].counter;
+        Scope scope = counter ? scope_of(setting, counter) : SCOPE_GPU;
+        setting->scopes[role] = (uint8_t)scope;
         if (!counter)
             continue;
-        if (counter->scope != SCOPE_GPU)
-            roles_add(&setting->by_scope[tesla ? counter->scope : SCOPE_SM], role);
+        if (scope != SCOPE_GPU)
+            roles_add(&setting->by_scope[scope], role);
         bool had = cc >= setting->catalogue->roles[role].first_cc &&
                    cc <= setting->catalogue->roles[role].last_cc;
         bool dead_but_counting = setting->generation == GENERATION_TESLA_12 &&

@@ -23,10 +23,11 @@ typedef struct {
     bool any_busy;
     double tpc_blocks[MOST_PASSES]; /* worked out for the passes in `calibrated` */
     uint32_t calibrated;
-    struct {
-        double seen;
-        Figure factor;
-    } last_scale[SCOPE_GPU][2];
+    /* Worked out at first use: the factors by scaling.c, the counts by counts.c. */
+    uint32_t factors_known[SCOPE_GPU];
+    Figure factors[SCOPE_GPU][MOST_PASSES];
+    RoleSet counts_known;
+    Figure counts[ROLE_COUNT];
 } Work;
 
 /* The arguments are not evaluated unless steps are being recorded. */
@@ -66,7 +67,8 @@ static inline double based_value(const Work *work, Role role)
     return value;
 }
 
-void work_record_result(const Work *work, Level level, Direction direction, const char *how);
+RARELY_CALLED void work_record_result(const Work *work, Level level, Direction direction,
+                                      const char *how);
 
 /*
  * Offers a level's bytes, with `how` they were found. Offer the best evidence first: a later

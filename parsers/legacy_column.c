@@ -118,7 +118,8 @@ LegacyColumn legacy_column(const Catalogue *catalogue, const char *title)
 {
     char name[2 * KEY_SIZE], bare[sizeof name];
     snprintf(name, sizeof name, "%s", title);
-    LegacyColumn column = {.title = title, .counter = {NULL, ALL_PARTS}, .factor = 1};
+    LegacyColumn column = {
+        .title = title, .counter = {NULL, ALL_PARTS}, .factor = 1, .plain_role = ROLE_NONE};
     column.pass = cut_run_and_type(name);
     if (!*title) {
         column.kind = COLUMN_UNUSED;
@@ -130,5 +131,9 @@ LegacyColumn legacy_column(const Catalogue *catalogue, const char *title)
         column.factor = factor_of(&column, NULL);
     else if (unit && identify(catalogue, bare, &column))
         column.factor = factor_of(&column, unit);
+    const Counter *counter = column.counter.counter;
+    if (counter && counter->role < ROLE_READ_EFFICIENCY && counter->factor == 1 &&
+        column.factor == 1 && column.counter.part == ALL_PARTS)
+        column.plain_role = counter->role;
     return column;
 }

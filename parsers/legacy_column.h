@@ -29,8 +29,9 @@ typedef struct {
     ColumnKind kind;
     const char *title; /* the caller's string */
     CounterRef counter;
-    double factor; /* from the unit in the title; UNKNOWN if that unit makes no sense here */
-    int pass;      /* from "Run:2" in the title, else 0 */
+    double factor;   /* from the unit in the title; UNKNOWN if that unit makes no sense here */
+    Role plain_role; /* of a counter whose value is stored as it is; else ROLE_NONE */
+    int pass;        /* from "Run:2" in the title, else 0 */
 } LegacyColumn;
 
 LegacyColumn legacy_column(const Catalogue *catalogue, const char *title);

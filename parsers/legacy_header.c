@@ -148,6 +148,7 @@ static void resolve_columns(LegacyTable *table, Legacy *legacy)
                          "column '%.60s' comes twice and the first is used; delete the wrong one",
                          column->title);
             column->kind = COLUMN_UNUSED;
+            column->plain_role = ROLE_NONE;
         }
         table->unreadable |= !legacy_check_column(legacy, column);
         bool always = column->kind == COLUMN_METHOD || column->kind == COLUMN_GPU_TIME ||

@@ -71,7 +71,8 @@ static bool means_no_value(const char *value)
 }
 
 /* What is no plain number: a count that a spreadsheet shortened, a unit in the cell, or damage. */
-static double unusual_number(Legacy *legacy, const LegacyColumn *column, const char *value)
+RARELY_CALLED static double unusual_number(Legacy *legacy, const LegacyColumn *column,
+                                           const char *value)
 {
     double number = UNKNOWN;
     Unit unit = UNIT_NONE;
@@ -103,12 +104,11 @@ static inline double number_in(Legacy *legacy, const LegacyColumn *column, const
                : unusual_number(legacy, column, value);
 }
 
-/* "16", "16, 16, 1", "[16 16 1]" or "16 x 16". A dimension of 0 or -1 is one that was not used. */
-static double extent_in(Legacy *legacy, const LegacyColumn *column, const char *value)
+/* "16, 16, 1", "[16 16 1]" or "16 x 16". A dimension of -1 is one that was not used. */
+RARELY_CALLED static double unusual_extent(Legacy *legacy, const LegacyColumn *column,
+                                           const char *value)
 {
     double product = 1, size = 0;
-    if (number_parse_plain(value, legacy->decimal, &size))
-        return greatest(size, 1);
     size_t title_length = strlen(column->title);
     if (strchr("xyz", char_lower(column->title[title_length - 1])))
         return string_equal(value, "-1") ? 1 : greatest(number_in(legacy, column, value), 1);
@@ -122,6 +122,14 @@ static double extent_in(Legacy *legacy, const LegacyColumn *column, const char *
         product = least(product * greatest(size, 1), SATURATED * SATURATED);
     }
     return product;
+}
+
+static inline double extent_in(Legacy *legacy, const LegacyColumn *column, const char *value)
+{
+    double size = 0;
+    return number_parse_plain(value, legacy->decimal, &size)
+               ? greatest(size, 1)
+               : unusual_extent(legacy, column, value);
 }
 
 static void add_counter(Legacy *legacy, const LegacyColumn *column, const char *value)
@@ -215,6 +223,23 @@ void legacy_row_add(Legacy *legacy, const LegacyColumn *column, const char *valu
     case COLUMN_TIME_SHARE:
     case COLUMN_UNUSED:
         break;
+    }
+}
+
+void legacy_row_add_all(Legacy *legacy, const LegacyColumn *columns, char *const *values,
+                        size_t count)
+{
+    Launch *launch = &legacy->launch;
+    bool keep_readings = launch->run->keep_readings;
+    for (size_t i = 0; i < count; i++) {
+        Role role = columns[i].plain_role;
+        double number = 0;
+        if (role != ROLE_NONE && !keep_readings &&
+            number_parse_plain(values[i], legacy->decimal, &number) && number != SATURATED &&
+            !launch_has(launch, role))
+            launch_store(launch, role, number, 0);
+        else if (columns[i].kind != COLUMN_UNUSED)
+            legacy_row_add(legacy, &columns[i], values[i]);
     }
 }
 

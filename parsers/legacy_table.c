@@ -42,6 +42,8 @@ static void rejoin_name(LegacyTable *table)
 static void check_length(const LegacyTable *table, Legacy *legacy)
 {
     const Launch *launch = &legacy->launch;
+    if (table->cells.count >= table->kernel_cells && !legacy->lines.unfinished)
+        return;
     bool counted = launch->kind == KIND_KERNEL && !string_after(launch->symbol, "memset");
     size_t needed = counted ? table->kernel_cells : table->copy_cells;
     if (table->cells.count < needed)
@@ -71,8 +73,7 @@ void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
             legacy, "the row has more cells than the header, as after an unquoted decimal comma");
 
     size_t count = cells->count < table->count ? cells->count : table->count;
-    for (size_t i = 0; i < count; i++)
-        legacy_row_add(legacy, &table->columns[i], cells->at[i]);
+    legacy_row_add_all(legacy, table->columns, cells->at, count);
     if (!known(legacy->launch.time_us) && roles_empty(&legacy->launch.present) &&
         count >= table->kernel_cells && roles_empty(&legacy->launch.invalid))
         legacy_row_reject(legacy, "the row has neither a time nor a counter");

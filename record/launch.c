@@ -61,12 +61,8 @@ void launch_set_symbol(Launch *launch, const char *symbol)
 
 void launch_set(Launch *launch, Role role, double value, int prefix)
 {
-    if (!known(value))
-        return;
-    roles_add(&launch->present, role);
-    launch->value[role] = value;
-    launch->prefix[role] = (uint8_t)prefix;
-    launch->parts[role] = ALL_PARTS;
+    if (known(value))
+        launch_store(launch, role, value, prefix);
 }
 
 static void add_reading(Launch *launch, Reading reading)
@@ -123,7 +119,13 @@ void launch_note_spread(Launch *launch, double smallest, double largest)
 void launch_copy(Launch *to, const Launch *from)
 {
     free(to->readings);
-    *to = *from;
+    memcpy(to, from, offsetof(Launch, value));
+    RoleSet left = from->present;
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;) {
+        to->value[role] = from->value[role];
+        to->prefix[role] = from->prefix[role];
+        to->parts[role] = from->parts[role];
+    }
     to->reading_capacity = from->reading_count;
     to->readings = from->reading_count
                        ? memory_copy(from->readings, from->reading_count * sizeof(Reading))

@@ -64,9 +64,24 @@ void launch_note_spread(Launch *launch, double smallest, double largest);
 void launch_copy(Launch *to, const Launch *from);
 void launch_free(Launch *launch);
 
+/* launch_set for a value that is known. */
+static inline void launch_store(Launch *launch, Role role, double value, int prefix)
+{
+    roles_add(&launch->present, role);
+    launch->value[role] = value;
+    launch->prefix[role] = (uint8_t)prefix;
+    launch->parts[role] = ALL_PARTS;
+}
+
 static inline bool launch_has(const Launch *launch, Role role)
 {
     return roles_have(&launch->present, role);
+}
+
+static inline bool launch_has_any(const Launch *launch, Role first, Role last)
+{
+    RoleSet span = roles_between(first, last), shared = roles_shared(&launch->present, &span);
+    return !roles_empty(&shared);
 }
 
 static inline double launch_value(const Launch *launch, Role role)

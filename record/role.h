@@ -39,6 +39,22 @@ static inline RoleSet roles_shared(const RoleSet *a, const RoleSet *b)
     return (RoleSet){{a->word[0] & b->word[0], a->word[1] & b->word[1]}};
 }
 
+/* The roles from `first` to `last`. With constants it costs nothing. */
+static inline RoleSet roles_between(Role first, Role last)
+{
+    RoleSet set = {{0}};
+    for (unsigned i = 0; i < 2; i++) {
+        uint64_t from = first < 64 * i          ? ~(uint64_t)0
+                        : first >= 64 * (i + 1) ? 0
+                                                : ~(uint64_t)0 << first % 64;
+        uint64_t to = last >= 64 * (i + 1) ? ~(uint64_t)0
+                      : last < 64 * i      ? 0
+                                           : ~(uint64_t)0 >> (63 - last % 64);
+        set.word[i] = from & to;
+    }
+    return set;
+}
+
 static inline bool roles_empty(const RoleSet *set)
 {
     return !(set->word[0] | set->word[1]);
