@@ -1,0 +1,13 @@
+/* How well a row's launches pin down its mean time. */
+#ifndef CONVERT_TIME_NOISE_H
+#define CONVERT_TIME_NOISE_H
+
+#include "convert/row.h"
+
+/*
+ * Half the 95% confidence interval of the mean, by Student's t, in microseconds. UNKNOWN for one
+ * launch, and for a summary, which hides its launches.
+ */
+double time_margin_us(const Row *row);
+
+#endif
