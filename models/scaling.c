@@ -1,13 +1,23 @@
 #include "models/scaling.h"
 
 /*
- * How far the mean of `n` sampled blocks may lie from the mean of all. The first term is two
- * standard errors for blocks whose work varies by 15%; the second, which rules small samples, is
- * one block more or less. Nothing is uncertain once every block was seen.
+ * How far the mean of `n` sampled blocks may lie from the mean of all: two standard errors. A
+ * handful of blocks is where uneven work hurts, so up to 8 the work may be anything from nothing to
+ * twice the mean, a deviation of 58%. That fades to 15% at 20 blocks, to keep the range of use for
+ * the even work that most large grids do. Nothing is uncertain once every block was seen.
  */
 static double sampling_error(double n, double blocks)
 {
-    return greatest(0.3 / sqrt(n), 1 / n) * sqrt(1 - least(n / blocks, 1));
+    double fading = least(8 / n, 1);
+    double deviation = greatest(0.58 * fading * sqrt(fading), 0.15);
+    return 2 * deviation * sqrt((1 - least(n / blocks, 1)) / n);
+}
+
+/* The same for one unit's work against the mean unit's. Units take blocks as they fall idle, which
+ * evens out about half of the difference. */
+static double balance_error(double n, double blocks)
+{
+    return 0.15 * sqrt((1 - least(n / blocks, 1)) / n);
 }
 
 /* An SM can take a tenth fewer blocks than its share, as on the C2050 in NVIDIA's simpleStreams. */
@@ -144,8 +154,9 @@ static Figure by_blocks(Work *work, Scope scope, Seen seen)
     if (seen.blocks < blocks || !seen.same_pass) {
         /* Uneven blocks spread so that every unit works about as long, which favours the unit
          * count. */
-        low = least(low, least(units, blocks));
-        high = greatest(high, least(units, blocks));
+        double imbalance = blocks > units ? balance_error(seen.blocks, blocks) : 0;
+        low = least(low, least(units, blocks) / (1 + imbalance));
+        high = greatest(high, least(units, blocks) * (1 + imbalance));
     }
     if (!seen.same_pass && blocks > 1) {
         NOTE_THAT(work, OTHER_PASS);
