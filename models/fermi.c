@@ -82,11 +82,15 @@ static Figure global_share(Work *work, const Flows *flows, Direction direction)
         NOTE_THAT(work, NO_LOCAL);
         return figure_at_most(total);
     }
-    double low = greatest(total.value - local.high, 0);
-    if (direction == READ)
-        return (Figure){greatest(total.value - local.value, 0), low,
-                        greatest(total.value - local.low, 0), local.basis, total.bound};
-    return figure_assumed(total.value, low, total.high);
+    Figure share = total;
+    share.low = greatest(total.low - local.high, 0);
+    share.basis = BASIS_ASSUMED;
+    if (direction == READ) {
+        share.value = greatest(total.value - local.value, 0);
+        share.high = greatest(total.high - local.low, 0);
+        share.basis = basis_weaker(total.basis, local.basis);
+    }
+    return share;
 }
 
 /* Transactions that go past L1, from L2's sectors where it can and else from their likely size. */
@@ -107,7 +111,7 @@ static Figure past_l1(Work *work, const Flows *flows, Direction direction, bool 
     double useful = bytes_at(work, LEVEL_USEFUL, direction).value;
     Figure bytes = sized_transactions(
         work, role, known_or(useful / count.value, WARP * work->setting->word_size), SECTOR);
-    if (!figure_known(in_l2))
+    if (!figure_known(in_l2) || in_l2.bound == BOUND_AT_LEAST)
         return bytes;
     double low = clamped(bytes.low, in_l2.low, in_l2.high),
            high = clamped(bytes.high, low, in_l2.high);
@@ -140,9 +144,8 @@ static void model_loads(Work *work, Flows *flows)
     /* What L2 saw of a kernel whose L1 counters are missing holds the misses already. */
     if (!cached && !figure_known(misses) && uncached.value > 0) {
         misses = nothing;
-        uncached = figure_known(flows->local_misses[READ])
-                       ? uncached
-                       : figure_assumed(uncached.value, 0, uncached.high);
+        if (uncached.bound == BOUND_AT_MOST)
+            uncached = figure_assumed(uncached.value, 0, uncached.high);
     }
 
     Figure raw = figure_sum(figure_sum(hits, misses), uncached);

@@ -127,6 +127,8 @@ static bool add_waste(Text *text, const Estimate *estimate)
         text, "%s move %s%s times the bytes they need; have adjacent threads %s adjacent words",
         worst == READ ? "loads" : "stores", efficiency.basis == BASIS_ASSUMED ? "about " : "",
         number_plain(100 / efficiency.value, 2).text, direction_name(worst));
+    if (efficiency.basis == BASIS_ASSUMED && (estimate->notes & NOTE_BIT(WORD_SIZE)))
+        text_add(text, " (unless the words are wider than --word-size)");
     return true;
 }
 

@@ -37,11 +37,9 @@ typedef struct {
     Marks *marks;
 } Section;
 
-static void add_figure(TextTable *table, Section *section, Figure figure, const char *suffix)
+static void add_figure(TextTable *table, Figure figure, const char *suffix)
 {
-    section->marks->assumed |= figure.basis == BASIS_ASSUMED;
-    section->marks->at_least |= figure.bound == BOUND_AT_LEAST;
-    section->marks->at_most |= figure.bound == BOUND_AT_MOST;
+
     bool tiny = figure.value > 0 && figure.value < 0.001 && figure.bound != BOUND_AT_LEAST;
     char *cell = string_format("%s%s", tiny ? "<0.001" : figure_text(figure).text,
                                figure_known(figure) ? suffix : "");
@@ -88,19 +86,17 @@ static void add_kernel(TextTable *table, Section *section, const Row *row)
     text_table_add(table, "");
     add_launches(table, section, row);
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
-        add_figure(table, section, amount_of(section, &estimate->traffic[LEVEL_USEFUL][direction]),
-                   "");
-        add_figure(table, section, amount_of(section, &estimate->traffic[LEVEL_RAW][direction]),
-                   "");
-        add_figure(table, section, estimate->efficiency_pct[direction], "");
+        add_figure(table, amount_of(section, &estimate->traffic[LEVEL_USEFUL][direction]), "");
+        add_figure(table, amount_of(section, &estimate->traffic[LEVEL_RAW][direction]), "");
+        add_figure(table, estimate->efficiency_pct[direction], "");
     }
-    add_figure(table, section, total_of(section, row, LEVEL_L2), "");
-    add_figure(table, section, total_of(section, row, LEVEL_DRAM), "");
+    add_figure(table, total_of(section, row, LEVEL_L2), "");
+    add_figure(table, total_of(section, row, LEVEL_DRAM), "");
     bool at_l2 = row->assessment.peak_level == LEVEL_L2,
          suspect = estimate->notes & NOTE_BIT(IMPOSSIBLE);
     section->marks->at_l2 |= at_l2;
     section->marks->suspect |= suspect;
-    add_figure(table, section, row->assessment.peak_pct, suspect ? "!" : at_l2 ? " L2" : "");
+    add_figure(table, row->assessment.peak_pct, suspect ? "!" : at_l2 ? " L2" : "");
 }
 
 static size_t room_for_names(const TextTable *table)
@@ -126,6 +122,11 @@ static void print_kernels(Section *section)
          k < COUNT_OF(optional) && room_for_names(&table) < NARROWEST_NAME - 4 * (k > 0); k++)
         for (size_t i = 0; i < section->count; i++)
             text_table_set(&table, i, optional[k], "");
+    for (size_t i = 0; i < table.cell_count; i++) {
+        section->marks->assumed |= strchr(table.cells[i], '~') != NULL;
+        section->marks->at_least |= strstr(table.cells[i], ">=") != NULL;
+        section->marks->at_most |= strstr(table.cells[i], "<=") != NULL;
+    }
     size_t room = room_for_names(&table);
     short_names_fit(&section->names, room < 14 ? 14 : room);
     for (size_t i = 0; i < section->count; i++)

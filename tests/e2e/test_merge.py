@@ -1,0 +1,64 @@
+"""--merge joins passes of one program, and nothing else."""
+
+from harness import Case
+
+METRICS = (
+    "==1== Profiling application: {command}\n==1== Metric result:\n"
+    '"Device","Kernel","Invocations","Metric Name","Metric Description","Min","Max","Avg"\n'
+    '"{device} (0)","void f<int=4>(float const *)",2,"dram_read_transactions","",1000,1000,1000\n'
+)
+TRACE = (
+    "==2== Profiling application: ./app\n==2== Profiling result:\n"
+    '"Start","Duration","Grid X","Grid Y","Grid Z","Block X","Block Y","Block Z","Device","Name"\n'
+    "ms,us,,,,,,,,\n"
+    '1.0,10.0,64,1,1,32,1,1,"Tesla K40c (0)","_Z1fILi4EEvPKf [7]"\n'
+    '2.0,30.0,64,1,1,32,1,1,"Tesla K40c (0)","_Z1fILi4EEvPKf [9]"\n'
+)
+PASS = "# CUDA_DEVICE 0 GeForce GTX 480\nmethod,gputime,gridsizeX,sm_cta_launched,{}\n"
+
+
+class Merge(Case):
+    def merged(self, *logs):
+        paths = [self.write(f"{i}.csv", log) for i, log in enumerate(logs)]
+        return self.rows(*paths, "--merge")
+
+    def test_counters_take_the_time_of_another_run(self):
+        metrics = METRICS.format(command="./app", device="Tesla K40c")
+        for logs in ((metrics, TRACE), (TRACE, metrics)):
+            (row,) = self.merged(*logs)
+            self.assertEqual(
+                (row["launches"], row["time_us"], row["time_basis"]), (2, 20, "merged")
+            )
+            self.assertEqual((row["dram_read_gbs"], row["blocks"]), (32000 / 20e3, 64))
+            self.assertIn("merged 1 kernel", self.stderr)
+
+    def test_conflicts_keep_runs_apart(self):
+        for command, device, cause in (
+            ("./app -n 9", "Tesla K40c", "command line"),
+            ("./app", "Tesla K20c", "device"),
+        ):
+            rows = self.merged(METRICS.format(command=command, device=device), TRACE)
+            self.assertEqual([r["dram_read_gbs"] for r in rows], [None, None])
+            self.assertIn(f"its {cause} differs", self.stderr)
+
+    def test_another_kernel_is_not_joined(self):
+        other = METRICS.format(command="./app", device="Tesla K40c").replace("int=4", "int=8")
+        self.assertEqual([r["time_us"] for r in self.merged(other, TRACE)], [None, 20])
+
+    def test_each_legacy_pass_keeps_its_own_block_count(self):
+        hits = PASS.format("l1_global_load_hit") + "k,50,150,10,30\nk,50,150,9,27\n"
+        misses = PASS.format("l1_global_load_miss") + "k,52,150,11,11\nk,52,150,10,10\n"
+        (row,) = self.merged(hits, misses)
+        self.assertEqual((row["launches"], row["raw_read_bytes"]), (2, 150 * (3 + 1) * 128))
+        self.assertIsNone(row["raw_read_bound"])
+
+    def test_slices_from_two_passes_add_up(self):
+        logs = [PASS.format(f"fb_subp{i}_read_sectors") + "k,50,150,10,500\n" for i in (0, 1)]
+        (row,) = self.merged(*logs)
+        self.assertEqual((row["dram_read_bytes"], row["dram_read_bound"]), (32000, None))
+
+    def test_other_launch_shapes_are_not_joined(self):
+        hits = PASS.format("l1_global_load_hit") + "k,50,150,10,30\n"
+        (row,) = self.merged(hits, PASS.format("l1_global_load_miss") + "k,52,300,20,20\n")
+        self.assertEqual(row["raw_read_bound"], "at-least")
+        self.assertIn("not joined", self.stderr)
