@@ -119,6 +119,9 @@ bool lines_next(Lines *lines)
     lines->text[lines->length] = '\0';
     if (lines->next > lines->clean_end)
         repair(lines);
+    /* The fence round a log that was pasted from a forum or a chat. */
+    if (*lines->text == '`' && string_after(lines->text, "```") && lines->length < 16)
+        lines->text[lines->length = 0] = '\0';
     return true;
 }
 

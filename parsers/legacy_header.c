@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "parsers/legacy_comment.h"
 #include "parsers/legacy_passes.h"
 #include "parsers/legacy_row.h"
@@ -110,7 +111,9 @@ static char find_decimal(const LegacyTable *table, Legacy *legacy)
                          !strchr("%r", column->counter.counter->unit[0]);
             if (column->kind != COLUMN_METHOD && column->kind != COLUMN_GRID &&
                 column->kind != COLUMN_BLOCK)
-                decimal_vote(&votes, cells.at[i], count && table->delimiter != ',', ahead.number);
+                decimal_vote(&votes, cells.at[i],
+                             count && (table->delimiter != ',' || strchr(cells.at[i], ',')),
+                             ahead.number);
         }
     }
     cells_free(&cells);
@@ -130,6 +133,42 @@ static bool is_duplicate(const LegacyTable *table, size_t index)
             return true;
     }
     return false;
+}
+
+/* "ms" from "ms", "(ms)" or "[ms]"; "" for a cell that gives no unit; NULL for anything else. */
+static const char *unit_in(char *cell)
+{
+    cell += strspn(cell, "([");
+    cell[strcspn(cell, ")]")] = '\0';
+    Unit unit;
+    if (string_equal(cell, "-") || string_after_nocase(cell, "count"))
+        return "";
+    return unit_parse(cell, &unit) ? cell : NULL;
+}
+
+/* Moves a row of units under the header into the titles. */
+static void take_unit_row(LegacyTable *table, Legacy *legacy)
+{
+    Lines ahead;
+    Cells units = {0};
+    lines_look_ahead(&legacy->lines, &ahead);
+    bool all_units = lines_next(&ahead) &&
+                     cells_split(&units, ahead.text, ahead.length, table->delimiter) == CELLS_OK &&
+                     units.count > 1;
+    for (size_t i = 0; all_units && i < units.count; i++)
+        all_units = unit_in(units.at[i]) != NULL;
+    if (all_units) {
+        Text titles = {0};
+        for (size_t i = 0; i < table->cells.count; i++) {
+            const char *unit = i < units.count ? unit_in(units.at[i]) : "";
+            text_printf(&titles, *unit ? "%s (%s)\x1f" : "%s%s\x1f", table->cells.at[i], unit);
+        }
+        cells_split_quoted(&table->cells, text_string(&titles), titles.length, '\x1f');
+        text_free(&titles);
+        lines_next(&legacy->lines);
+    }
+    cells_free(&units);
+    lines_close(&ahead);
 }
 
 /* Takes the titles from `table->cells`. */
@@ -159,6 +198,7 @@ static void resolve_columns(LegacyTable *table, Legacy *legacy)
             table->kernel_cells = i + 1;
     }
     table->method = column_of(table, COLUMN_METHOD);
+    table->time = column_of(table, COLUMN_GPU_TIME);
     legacy_assign_passes(legacy, table->columns, table->count);
 }
 
@@ -172,6 +212,7 @@ void legacy_table_read_header(LegacyTable *table, Legacy *legacy)
                    cells_problem(status));
         table->cells.count = 0;
     }
+    take_unit_row(table, legacy);
     resolve_columns(table, legacy);
     legacy->decimal = find_decimal(table, legacy);
     table->unreadable |= status != CELLS_OK || !legacy->decimal;

@@ -54,6 +54,23 @@ static void check_length(const LegacyTable *table, Legacy *legacy)
                      "compare it with the rows above");
 }
 
+/* A spreadsheet's sum under the rows. A kernel may have such a name, but not also that time. */
+static bool is_total(const LegacyTable *table, const Legacy *legacy)
+{
+    static const char *const words[] = {"Total", "TOTAL", "Totals", "Sum",
+                                        "SUM",   "Summe", "Gesamt", "Somme"};
+    const char *method = cell_at(&table->cells, table->method),
+               *label = *method ? method : cell_at(&table->cells, 0);
+    bool named = false;
+    for (size_t i = 0; *label >= 'G' && *label <= 'T' && i < COUNT_OF(words); i++)
+        named |= strcmp(label, words[i]) == 0;
+    double time = 0;
+    return named &&
+           (!*method ||
+            (number_parse(cell_at(&table->cells, table->time), legacy->decimal, &time) &&
+             fabs(time * table->columns[table->time].factor / table->time_so_far - 1) < 1e-3));
+}
+
 void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
 {
     if (table->unreadable)
@@ -64,6 +81,11 @@ void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
     if (status != CELLS_OK) {
         diag_error(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line, "%s",
                    cells_problem(status));
+        return;
+    }
+    if (table->time < table->count && is_total(table, legacy)) {
+        diag_note(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line,
+                  "this row is a total of the others and is left out");
         return;
     }
     if (cells->count != table->count && table->delimiter == ',')
@@ -78,6 +100,7 @@ void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
         count >= table->kernel_cells && roles_empty(&legacy->launch.invalid))
         legacy_row_reject(legacy, "the row has neither a time nor a counter");
     check_length(table, legacy);
+    table->time_so_far += known_or(legacy->launch.time_us, 0);
     legacy_row_end(legacy);
 }
 

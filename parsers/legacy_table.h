@@ -8,7 +8,9 @@
 /* Zero-initialised means that no header was seen. */
 typedef struct {
     LegacyColumn *columns;
-    size_t count, method;
+    size_t count;
+    size_t method, time; /* their columns; `count` if there is none */
+    double time_so_far;
     size_t kernel_cells, copy_cells; /* a row with fewer is cut short */
     char delimiter;
     bool unreadable; /* the header was refused, so its rows are too */

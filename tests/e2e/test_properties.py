@@ -57,6 +57,11 @@ def dialects(titles, rows):
         "display names": table(shown, rows),
         "upper case": table([title.upper() for title in titles], rows),
         "milliseconds": table(["Method", "GPU Time [ms]", *titles[2:]], in_ms),
+        "a row of units": table(titles, [["", "(ms)", *["-"] * (len(titles) - 2)], *in_ms]),
+        "a total": table(
+            titles, rows + [["Total", *(sum(column) for column in list(zip(*rows))[1:])]]
+        ),
+        "fenced": f"```csv\n{plain}```\n",
         "tabs": table(titles, rows, "\t"),
         "German": table(shown, rows, ";", german),
         "grouped": table(shown, rows, ",", lambda n: f'"{n:,}"'),
@@ -146,6 +151,9 @@ class SavedFiles(Case):
         self.assertRegex(self.stderr, r":2: error: .*2\.970.*--decimal")
         for mark, time in (("dot", 2.97), ("comma", 2970)):
             self.assertEqual(self.row("-", "--decimal", mark, stdin=log)["time_us"], time)
+
+    def test_a_kernel_may_be_called_total(self):
+        self.assertEqual(len(self.rows("-", stdin="method,gputime\nk,5\nTotal,7\n")), 2)
 
     def test_a_count_that_a_spreadsheet_rounded_is_said(self):
         row = self.row("-", stdin="method,gputime,dram reads\nk,9000,2.46E+07\n")

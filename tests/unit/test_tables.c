@@ -18,7 +18,7 @@ static void every_board_is_consistent_and_sourced(void **state)
         assert_true(*device->name && *device->chip && *board->source && device->sms >= 1);
         assert_true(fabs(device->mem_mts * device->bus_bits / 8000 - device->peak_gbs) < 0.006);
         assert_true(architecture_of(device_cc(device))->cores_per_sm == device->cores_per_sm);
-        assert_false(device->boost_mhz < device->shader_mhz);
+        assert_true(device_clock_mhz(device) == device->boost_mhz || !known(device->boost_mhz));
         assert_true((device->l2_kib == 0) == (device->cc < 2));
         if (device->cc < 2)
             assert_true(fmod(device->sms, device->sms_per_tpc) == 0);
