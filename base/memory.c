@@ -40,3 +40,8 @@ void *memory_grow(void *array, size_t used, size_t *capacity, size_t size)
     *capacity = used < 4 ? 8 : used * 2;
     return memory_resize(array, *capacity, size);
 }
+
+FILE *memory_stream(char **text, size_t *length)
+{
+    return checked(open_memstream(text, length));
+}

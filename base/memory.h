@@ -3,6 +3,7 @@
 #define BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdio.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
@@ -16,5 +17,9 @@ NEVER_NULL void *memory_copy(const void *block, size_t size);
 
 /* Returns `array` with room for the element at index `used`, doubling `*capacity` if need be. */
 NEVER_NULL void *memory_grow(void *array, size_t used, size_t *capacity, size_t size);
+
+/* A stream that writes to memory. Closing it leaves the string in `*text`, for the caller to free.
+ */
+NEVER_NULL FILE *memory_stream(char **text, size_t *length);
 
 #endif

@@ -73,7 +73,7 @@ static void write_diagnostic(FILE *stream, const Diagnostic *item)
     if (item->count > 1)
         fprintf(stream, " (%zu times)", item->count);
     if (item->similar)
-        fprintf(stream, " (and %zu similar)", item->similar);
+        fprintf(stream, " (and %zu more like it)", item->similar);
     fputs("</li>\n", stream);
 }
 

@@ -1,0 +1,145 @@
+#include "reports/html_section.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_WIDTH = 44 };
+
+Section *section_new(const Row *first, size_t number, size_t most_rows, GroupBy by)
+{
+    Section *section = memory_zeroed(1, sizeof *section);
+    section->number = number;
+    section->most_rows = most_rows;
+    section->by = by;
+    section->file = string_copy(first->file);
+    section->session = string_copy(first->session);
+    section->origin = row_origin(first);
+    section->device = *first->device;
+    section->device_index = first->device_index;
+    section->kernels = section->copies = (Longest){.shortest_us = UNKNOWN, .total_us = UNKNOWN};
+    return section;
+}
+
+bool section_holds(const Section *section, const Row *row)
+{
+    return known_or(section->device_index, -1) == known_or(row->device_index, -1) &&
+           strcmp(section->device.name, row->device_name) == 0;
+}
+
+static double rank_of(const Row *row)
+{
+    return known_or(row->total_time_us, -1);
+}
+
+/* Rows of equal time keep their order. */
+static int longest_first(const void *first, const void *second)
+{
+    const Row *a = *(const Row *const *)first, *b = *(const Row *const *)second;
+    if (rank_of(a) != rank_of(b))
+        return rank_of(a) < rank_of(b) ? 1 : -1;
+    return a > b ? 1 : -1;
+}
+
+static void keep_longest(Longest *longest, size_t most)
+{
+    RowSet all = longest->kept;
+    const Row **order = memory_zeroed(all.count, sizeof(Row *));
+    for (size_t i = 0; i < all.count; i++)
+        order[i] = &all.rows[i];
+    qsort(order, all.count, sizeof(Row *), longest_first);
+    longest->kept = (RowSet){0};
+    for (size_t i = 0; i < all.count && i < most; i++)
+        row_set_add(&longest->kept, order[i]);
+    if (all.count >= most)
+        longest->shortest_us = rank_of(order[most - 1]);
+    free(order);
+    row_set_free(&all);
+}
+
+void section_add_row(Section *section, const Row *row)
+{
+    Longest *longest = row->kind == KIND_KERNEL ? &section->kernels : &section->copies;
+    footer_add(&section->footer, row, row->kernel);
+    section->device = *row->device;
+    longest->rows++;
+    longest->launches += row->launches;
+    if (known(row->total_time_us))
+        longest->total_us = known_or(longest->total_us, 0) + row->total_time_us;
+    if (rank_of(row) <= longest->shortest_us)
+        return;
+    row_set_add(&longest->kept, row);
+    if (longest->kept.count == 2 * section->most_rows)
+        keep_longest(longest, section->most_rows);
+}
+
+void section_add_launch(Section *section, const Row *launch)
+{
+    bool laid_end_to_end = !known(launch->start_us);
+    Timeline **timeline = &section->timelines[laid_end_to_end];
+    if (!*timeline)
+        *timeline = timeline_new(laid_end_to_end);
+    timeline_add(*timeline, launch);
+}
+
+void section_close(Section *section)
+{
+    keep_longest(&section->kernels, section->most_rows);
+    keep_longest(&section->copies, section->most_rows);
+    for (size_t i = 0; i < section->kernels.kept.count; i++) {
+        const Row *row = &section->kernels.kept.rows[i];
+        short_names_add(&section->names, row->kernel);
+        for (Level level = 0; level < LEVEL_COUNT; level++) {
+            const Traffic *traffic = row->estimate.traffic[level];
+            section->has_rates |= figure_known(row->assessment.gbs[level]);
+            section->has_bytes |=
+                figure_known(traffic[READ].bytes) || figure_known(traffic[WRITE].bytes);
+        }
+    }
+    for (NoteIndex index = 0; index < NOTE_COUNT; index++)
+        if (section->footer.notes[index].rows)
+            short_names_add(&section->names, section->footer.notes[index].first_kernel);
+    for (size_t i = 0; i < COUNT_OF(section->timelines); i++)
+        if (section->timelines[i])
+            timeline_add_names(section->timelines[i], &section->names);
+    short_names_fit(&section->names, NAME_WIDTH);
+}
+
+void section_free(Section *section)
+{
+    free(section->file);
+    free(section->session);
+    free(section->origin);
+    row_set_free(&section->kernels.kept);
+    row_set_free(&section->copies.kept);
+    footer_free(&section->footer);
+    for (size_t i = 0; i < COUNT_OF(section->timelines); i++)
+        timeline_free(section->timelines[i]);
+    short_names_free(&section->names);
+    free(section);
+}
+
+Figure section_amount(const Section *section, const Row *row, Level level, Direction direction)
+{
+    const Traffic *traffic = row->estimate.traffic[level];
+    if (direction < DIRECTION_COUNT)
+        return section->has_rates ? traffic[direction].gbs
+                                  : figure_times(traffic[direction].bytes, 1e-6);
+    return section->has_rates
+               ? row->assessment.gbs[level]
+               : figure_times(figure_sum(traffic[READ].bytes, traffic[WRITE].bytes), 1e-6);
+}
+
+char *section_label(const Section *section, const Row *row)
+{
+    Text label = {0};
+    text_add(&label, short_name(&section->names, row->kernel));
+    const char *direction = row->copy_direction;
+    if (direction && !strstr(label.data, direction))
+        text_printf(&label, " %s", direction);
+    if (known(row->launch))
+        text_printf(&label, ", launch %s", number_plain(row->launch, 0).text);
+    else if (section->by == BY_CONFIG && known(row->blocks * row->threads_per_block))
+        text_printf(&label, ", %s×%s", number_plain(row->blocks, 0).text,
+                    number_plain(row->threads_per_block, 0).text);
+    return text_take(&label);
+}

@@ -1,0 +1,160 @@
+// Useful against raw bars under the card's peak or, where no traffic is known, bars of time.
+
+const MOST_BAR_GROUPS = 12;
+
+/**
+ * @typedef {{label: string, colour: string, of: (kernel: Kernel) => Figure | null}} Series
+ * @typedef {{end: number, peak: number | null, marks: ReturnType<typeof ticks>}} Scale
+ */
+
+/**
+ * Useful and raw are always drawn, if only as unknown; L2 stands in for what is missing.
+ * @param {Section} section
+ * @returns {Level[]}
+ */
+function levelsToDraw(section) {
+  /** @param {Level} level */
+  const has = (level) => section.kernels.some((kernel) => kernel.both[level]);
+  if (!has("useful") && !has("raw") && !has("l2") && !has("dram")) return [];
+  /** @type {Level[]} */
+  const levels = ["useful", "raw"];
+  if (has("l2") && !(has("raw") && has("dram"))) levels.push("l2");
+  if (has("dram")) levels.push("dram");
+  return levels;
+}
+
+/**
+ * A side that is open, or runs off the scale, is dotted and ends in an arrow.
+ * @param {Figure} figure
+ * @param {number} end
+ */
+function rangeMarks({ value, low, high }, end) {
+  const marks = [];
+  const at = value / end;
+  const closedAbove = high !== null && high <= end;
+  const from = Math.max(low ?? value, 0) / end;
+  const to = closedAbove ? high / end : at;
+  const caps = `${low === null ? "" : " cap-low"}${closedAbove ? " cap-high" : ""}`;
+  if (to - from > 0.002) marks.push(spanning(`range${caps}`, from, to));
+  if (!closedAbove) marks.push(spanning("open above", at, high ? 1 : Math.min(at + 0.06, 1)));
+  if (low === null) marks.push(spanning("open below", Math.max(at - 0.06, 0), at));
+  return marks;
+}
+
+/**
+ * @param {Series} series
+ * @param {Kernel} kernel
+ * @param {Scale} scale
+ */
+function barLine(series, kernel, { end, peak, marks }) {
+  const figure = series.of(kernel);
+  const track = element("div", "track", ...gridLines(marks));
+  const value = element("span", figure ? "number" : "number unknown", figure?.text ?? "unknown");
+  const line = element("div", "line", element("span", "muted", series.label), value, track);
+  if (figure) {
+    const classes = `bar ${series.colour}${figure.assumed ? " assumed" : ""}`;
+    track.append(spanning(classes, 0, figure.value / end), ...rangeMarks(figure, end));
+    line.title = figure.range ? `${figure.text}, range ${figure.range}` : figure.text;
+  }
+  if (peak) track.append(spanning("peak", peak / end, peak / end));
+  return line;
+}
+
+/**
+ * Ranges may stretch the scale, but not so far that the bars vanish.
+ * @param {Kernel[]} kernels
+ * @param {Series[]} series
+ * @param {number | null} peak
+ * @returns {Scale}
+ */
+function barScale(kernels, series, peak) {
+  const figures = kernels.flatMap((kernel) => series.flatMap(({ of }) => of(kernel) ?? []));
+  const longest = Math.max(peak ?? 0, ...figures.map(({ value }) => value));
+  const highest = Math.max(longest, ...figures.map(({ high }) => high ?? 0));
+  const end = Math.min(highest, 1.5 * longest) * 1.05 || 1;
+  return { end, peak, marks: ticks(0, end) };
+}
+
+/**
+ * @param {Kernel[]} kernels
+ * @param {Series[]} series
+ * @param {string} axisTitle
+ * @param {number | null} peak
+ */
+function bars(kernels, series, axisTitle, peak) {
+  const scale = barScale(kernels, series, peak);
+  const chart = element("div", "bars");
+  if (peak) {
+    const share = peak / scale.end;
+    const text = element("span", "", `DRAM peak ${numberText(peak, 4)} GB/s`);
+    const label = share > 0.5 ? spanning("before", 0, share, text) : spanning("", share, 1, text);
+    chart.append(element("div", "axis top", element("span", ""), element("div", "track", label)));
+  }
+  for (const kernel of kernels) {
+    const title = element("div", "title", element("span", "name", kernel.name));
+    if (kernel.impossible) title.append(" ", element("span", "tag error", "impossible"));
+    else if (kernel.verdict !== "unknown") title.append(" ", element("span", "tag", kernel.verdict));
+    const lines = series.map((one) => barLine(one, kernel, scale));
+    chart.append(element("div", "group", title, element("div", "lines", ...lines)));
+  }
+  chart.append(axis(axisTitle, scale.marks));
+  return chart;
+}
+
+function barLegend() {
+  /** @type {(classes: string, text: string) => HTMLElement} */
+  const item = (classes, text) =>
+    element("span", "", element("span", "track", spanning(classes, 0, 1)), text);
+  return element(
+    "div",
+    "legend muted",
+    item("bar dram assumed", "assumed (~)"),
+    item("range cap-low cap-high", "range"),
+    item("open above", "may be higher (≥)"),
+    item("open below", "may be lower (≤)")
+  );
+}
+
+/**
+ * @param {Section} section
+ * @param {Kernel[]} chosen
+ * @param {Direction} direction
+ */
+function drawTraffic(section, chosen, direction) {
+  const kernels = chosen.slice(0, MOST_BAR_GROUPS);
+  /** @type {Series[]} */
+  const series = levelsToDraw(section).map((level) => ({
+    label: LEVEL_NAMES[level],
+    colour: level,
+    of: (kernel) => kernel[direction][level],
+  }));
+  const inRates = section.unit === "GB/s";
+  const caption =
+    "Where raw is longer than useful, the transactions carried bytes that no thread asked for." +
+    (inRates ? "" : " The log has no times, so these are bytes, not rates.") +
+    selectionText(kernels.length, section.kernels.length);
+  return [
+    bars(kernels, series, inRates ? "GB/s" : "MB a launch", inRates ? section.peakGbs : null),
+    barLegend(),
+    element("figcaption", "muted", caption),
+  ];
+}
+
+/**
+ * @param {Section} section
+ * @param {Kernel[]} chosen
+ */
+function drawTimeShares(section, chosen) {
+  const kernels = chosen.slice(0, MOST_BAR_GROUPS);
+  /** @param {Kernel} kernel */
+  const of = ({ time }) => {
+    if (!time || !section.totalUs) return null;
+    const value = (100 * time.value) / section.totalUs;
+    return { ...time, value, low: value, high: value };
+  };
+  const caption = "Each kernel's total time." + selectionText(kernels.length, section.kernels.length);
+  return [
+    bars(kernels, [{ label: "", colour: "time", of }], "% of kernel time", null),
+    element("figcaption", "muted", caption),
+  ];
+}

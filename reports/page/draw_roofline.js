@@ -1,0 +1,223 @@
+// The roofline: operations a second against operations a byte, under the card's two peaks.
+
+const MOST_POINTS = 200;
+const MOST_LABELS = 16;
+const CHARACTER_WIDTH = 6.7;
+const LINE_HEIGHT = 14;
+
+/**
+ * @typedef {{name: string, level: Level, traffic: Figure, gflops: number, intensity: number}} Point
+ * @typedef {{left: number, right: number, top: number, bottom: number}} Box
+ * @typedef {{from: number, to: number, at: (value: number) => number}} LogScale
+ * @typedef {{box: Box, x: LogScale, y: LogScale, taken: Box[]}} Plot
+ */
+
+/**
+ * The bytes are those nearest to DRAM that are known.
+ * @param {Kernel[]} kernels
+ * @returns {Point[]}
+ */
+function rooflinePoints(kernels) {
+  /** @type {Level[]} */
+  const levels = ["dram", "l2", "raw", "useful"];
+  return kernels.flatMap(({ name, gflops, both }) => {
+    const level = levels.find((one) => both[one]);
+    const traffic = level && both[level];
+    if (!gflops || !level || !traffic?.value) return [];
+    return [{ name, level, traffic, gflops, intensity: gflops / traffic.value }];
+  });
+}
+
+/**
+ * Whole decades around the values, mapped to the pixels from `start` to `end`.
+ * @param {number[]} values
+ * @param {number} start
+ * @param {number} end
+ * @returns {LogScale}
+ */
+function logScale(values, start, end) {
+  const from = Math.floor(Math.log10(Math.min(...values) / 1.5));
+  const to = Math.ceil(Math.log10(Math.max(...values) * 1.5));
+  /** @param {number} value */
+  const share = (value) => Math.min(Math.max((Math.log10(value) - from) / (to - from), 0), 1);
+  return { from, to, at: (value) => start + share(value) * (end - start) };
+}
+
+/**
+ * @param {LogScale} scale
+ * @param {number} room the pixels that a label needs
+ */
+function decades({ from, to, at }, room) {
+  const step = Math.ceil(room / Math.abs(at(10 ** (from + 1)) - at(10 ** from)));
+  const found = [];
+  for (let power = from; power <= to; power += step) {
+    const text = power < -3 || power > 4 ? `1e${power}` : numberText(10 ** power);
+    found.push({ text, pixel: at(10 ** power) });
+  }
+  return found;
+}
+
+/** @param {Plot} plot */
+function rooflineAxes({ box, x, y }) {
+  const { left, right, top, bottom } = box;
+  return [
+    ...decades(x, 48).flatMap(({ text, pixel }) => [
+      shape("path", { class: "grid", d: `M${pixel} ${top}V${bottom}` }),
+      shape("text", { class: "middle", x: pixel, y: bottom + 16 }, text),
+    ]),
+    ...decades(y, 24).flatMap(({ text, pixel }) => [
+      shape("path", { class: "grid", d: `M${left} ${pixel}H${right}` }),
+      shape("text", { class: "end", x: left - 6, y: pixel + 4 }, text),
+    ]),
+    shape("text", { x: 0, y: 11 }, "GFLOP/s"),
+    shape("text", { class: "middle", x: (left + right) / 2, y: bottom + 34 }, "operations a byte"),
+  ];
+}
+
+/**
+ * The roof up to one arithmetic peak. Labels keep off its line and its text.
+ * @param {Plot} plot
+ * @param {number} gbs
+ * @param {number} gflops
+ * @param {string} precision
+ */
+function roof({ box, x, y, taken }, gbs, gflops, precision) {
+  const start = Math.max(10 ** x.from, 10 ** y.from / gbs);
+  const [x0, y0, x1, y1] = [x.at(start), y.at(start * gbs), x.at(gflops / gbs), y.at(gflops)];
+  const text = `${numberText(gflops, 4)} GFLOP/s, ${precision}`;
+  const textLeft = box.right - 4 - text.length * CHARACTER_WIDTH;
+  taken.push({ left: textLeft, right: box.right, top: y1 - 18, bottom: y1 });
+  taken.push({ left: x1, right: box.right, top: y1 - 1, bottom: y1 + 1 });
+  for (let share = 0; share < 1; share += 0.02) {
+    taken.push(boxAround(x0 + share * (x1 - x0), y0 + share * (y1 - y0), 2, 2));
+  }
+  const drawn = [
+    shape("path", { class: `roof ${precision}`, d: `M${x0} ${y0}L${x1} ${y1}H${box.right}` }),
+    shape("text", { class: "end", x: box.right - 4, y: y1 - 6 }, text),
+  ];
+  if (precision === "double") return drawn;
+  const angle = Math.atan2(y1 - y0, x1 - x0);
+  const [midX, midY] = [(x0 + x1) / 2, (y0 + y1) / 2];
+  for (const along of [-30, -15, 0, 15, 30]) {
+    taken.push(boxAround(midX + along * Math.cos(angle), midY + along * Math.sin(angle) - 10, 9, 9));
+  }
+  const transform = `translate(${midX} ${midY}) rotate(${(angle * 180) / Math.PI})`;
+  const slope = shape("text", { class: "middle", y: -7, transform }, `${numberText(gbs, 4)} GB/s`);
+  return [...drawn, slope];
+}
+
+/** @type {(x: number, y: number, halfWidth: number, halfHeight: number) => Box} */
+function boxAround(x, y, halfWidth, halfHeight) {
+  return { left: x - halfWidth, right: x + halfWidth, top: y - halfHeight, bottom: y + halfHeight };
+}
+
+/**
+ * More bytes mean fewer operations a byte, so a range that is open above is open to the left.
+ * @param {Plot} plot
+ * @param {Point} point
+ */
+function rooflineMarker({ x, y, taken }, { name, level, traffic, gflops, intensity }) {
+  const [cx, cy] = [x.at(intensity), y.at(gflops)];
+  const left = traffic.high ? x.at(gflops / traffic.high) : cx - 26;
+  const right = traffic.low ? x.at(gflops / traffic.low) : cx + 26;
+  /** @type {(end: number, closed: boolean, back: number) => SVGElement} */
+  const side = (end, closed, back) => {
+    const tip = closed ? "m0 -3v6" : `m${back} -4l${-back} 4l${back} 4`;
+    return shape("path", { class: closed ? "range" : "range unbounded", d: `M${cx} ${cy}H${end}${tip}` });
+  };
+  taken.push(boxAround(cx, cy, 6, 6), { left, right, top: cy - 3, bottom: cy + 3 });
+  const title =
+    `${name}: ${numberText(gflops)} GFLOP/s over ${traffic.text} GB/s (${LEVEL_NAMES[level]}) ` +
+    `= ${numberText(intensity)} operations a byte`;
+  return shape(
+    "g",
+    {},
+    shape("title", {}, title),
+    side(left, Boolean(traffic.high), 5),
+    side(right, Boolean(traffic.low), -5),
+    shape("circle", { class: level === "dram" ? "point" : "point hollow", cx, cy, r: 4.5 })
+  );
+}
+
+/**
+ * The label in the nearest free place, with a line to its point; nothing if no place is free.
+ * @param {Plot} plot
+ * @param {Point} point
+ */
+function rooflineLabel({ box, x, y, taken }, { name, level, traffic, gflops, intensity }) {
+  const longest = Math.floor((box.right - box.left) / CHARACTER_WIDTH / 2);
+  const half = Math.floor(longest / 2);
+  const cut = name.length > longest ? `${name.slice(0, half)}…${name.slice(1 - half)}` : name;
+  const suffix = level === "dram" ? "" : ` (${LEVEL_NAMES[level]})`;
+  const text = `${traffic.assumed ? "~" : ""}${cut}${suffix}`;
+  const [cx, cy] = [x.at(intensity), y.at(gflops)];
+  const [halfWidth, halfHeight] = [(text.length * CHARACTER_WIDTH) / 2, LINE_HEIGHT / 2];
+  const ways = [[1, 0], [0, 1], [0, -1], [-1, 0], [1, 1], [1, -1], [-1, 1], [-1, -1]];
+  for (const gap of [8, 20, 34, 50, 66, 82]) {
+    for (const [dx, dy] of ways) {
+      const [midX, midY] = [cx + dx * (gap + halfWidth), cy + dy * (gap + halfHeight)];
+      const place = boxAround(midX, midY, halfWidth, halfHeight);
+      if (!boxHolds(box, place) || taken.some((other) => boxesMeet(place, other))) continue;
+      taken.push(place);
+      return shape(
+        "g",
+        {},
+        shape("path", { class: "leader", d: `M${cx} ${cy}l${dx * (gap - 1)} ${dy * (gap - 1)}` }),
+        shape("text", { class: "label middle", x: midX, y: midY + 4 }, text)
+      );
+    }
+  }
+  return null;
+}
+
+/** @type {(a: Box, b: Box) => boolean} */
+function boxesMeet(a, b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+/** @type {(a: Box, b: Box) => boolean} */
+function boxHolds(a, b) {
+  return a.left <= b.left && b.right <= a.right && a.top <= b.top && b.bottom <= a.bottom;
+}
+
+/**
+ * @param {Section} section
+ * @param {Kernel[]} chosen
+ * @param {number} width
+ */
+function drawRoofline(section, chosen, width) {
+  const { peakGbs, peakGflops, peakDoubleGflops } = section;
+  const all = rooflinePoints(section.kernels);
+  const points = rooflinePoints(chosen).slice(0, MOST_POINTS);
+  const height = Math.max(320, Math.round(width / 2));
+  const box = { left: 52, right: width - 20, top: 24, bottom: height - 40 };
+  const peaks = peakGbs && peakGflops ? [peakGflops, peakDoubleGflops ?? peakGflops] : [];
+  const ridges = peaks.flatMap((peak) => [0.2, 2].map((by) => (by * peak) / (peakGbs ?? 1)));
+  const x = logScale([...all.map((point) => point.intensity), ...ridges], box.left, box.right);
+  const rates = [...all.map((point) => point.gflops), ...peaks.flatMap((peak) => [peak / 5, peak])];
+  /** @type {Plot} */
+  const plot = { box, x, y: logScale(rates, box.bottom, box.top), taken: [] };
+
+  const size = { viewBox: `0 0 ${width} ${height}`, width };
+  const chart = shape("svg", { class: "roofline", "aria-label": "Roofline", ...size });
+  chart.append(...rooflineAxes(plot));
+  if (peakGbs && peakGflops) chart.append(...roof(plot, peakGbs, peakGflops, "single"));
+  if (peakGbs && peakGflops && peakDoubleGflops) {
+    chart.append(...roof(plot, peakGbs, peakDoubleGflops, "double"));
+  }
+  const markers = points.map((point) => rooflineMarker(plot, point));
+  const labels = points.slice(0, MOST_LABELS).flatMap((point) => rooflineLabel(plot, point) ?? []);
+  chart.append(...labels, ...markers);
+
+  const caption =
+    (peaks.length
+      ? "Under the slope, memory sets a kernel's limit; under the flat part, arithmetic does."
+      : "The card's peaks are not known, so there is no roof; give --device.") +
+    (points.some(({ level }) => level !== "dram")
+      ? " A hollow point counts other bytes than DRAM's, which the slope need not limit."
+      : "") +
+    (labels.length < points.length ? " Filter the table to name the other points." : "") +
+    (all.length < section.kernels.length ? " Kernels without flops or bytes are left out." : "") +
+    selectionText(points.length, all.length);
+  return [chart, element("figcaption", "muted", caption)];
+}
