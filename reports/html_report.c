@@ -71,6 +71,21 @@ static void add_launch(void *context, const Row *launch)
         section_add_launch(section, launch);
 }
 
+static const char *without_folder(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void write_link(FILE *stream, const Section *section)
+{
+    fprintf(stream, "<li><a href=\"#run%zu\">", section->number);
+    section_write_title(stream, section);
+    fputs("</a> ", stream);
+    html_element(stream, "small", NULL, without_folder(section->file));
+    fputs("</li>\n", stream);
+}
+
 static void end_run(void *context)
 {
     Page *page = context;
@@ -80,9 +95,7 @@ static void end_run(void *context)
             section->most_rows = ROWS_ON_A_FULL_PAGE;
         section_close(section);
         section_write(page->body.stream, section);
-        fprintf(page->contents.stream, "<li><a href=\"#run%zu\">", section->number);
-        html_text(page->contents.stream, section->origin);
-        fputs("</a></li>\n", page->contents.stream);
+        write_link(page->contents.stream, section);
         size_t kept = section->kernels.kept.count + section->copies.kept.count;
         page->rows_written += kept;
         page->rows_left_out |= kept < section->kernels.rows + section->copies.rows;
@@ -93,8 +106,7 @@ static void end_run(void *context)
 static void write_opening(const Page *page, const Diagnostics *diagnostics)
 {
     const char *file = page->several_files ? NULL : page->first_file;
-    const char *slash = file ? strrchr(file, '/') : NULL;
-    char *title = file ? string_format("Bandwidth report: %s", slash ? slash + 1 : file)
+    char *title = file ? string_format("Bandwidth report: %s", without_folder(file))
                        : string_copy("Bandwidth report");
     html_page_begin(page->stream, title);
     free(title);

@@ -13,7 +13,6 @@ Section *section_new(const Row *first, size_t number, size_t most_rows, GroupBy 
     section->by = by;
     section->file = string_copy(first->file);
     section->session = string_copy(first->session);
-    section->origin = row_origin(first);
     section->device = *first->device;
     section->device_index = first->device_index;
     section->kernels = section->copies = (Longest){.shortest_us = UNKNOWN, .total_us = UNKNOWN};
@@ -88,6 +87,8 @@ void section_close(Section *section)
     for (size_t i = 0; i < section->kernels.kept.count; i++) {
         const Row *row = &section->kernels.kept.rows[i];
         short_names_add(&section->names, row->kernel);
+        section->has_verdicts |=
+            known(row->assessment.memory_pct) || known(row->estimate.compute_pct);
         for (Level level = 0; level < LEVEL_COUNT; level++) {
             const Traffic *traffic = row->estimate.traffic[level];
             section->has_rates |= figure_known(row->assessment.gbs[level]);
@@ -108,7 +109,6 @@ void section_free(Section *section)
 {
     free(section->file);
     free(section->session);
-    free(section->origin);
     row_set_free(&section->kernels.kept);
     row_set_free(&section->copies.kept);
     footer_free(&section->footer);

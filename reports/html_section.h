@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     size_t number, most_rows;
     GroupBy by;
-    char *file, *session, *origin;
+    char *file, *session;
     Device device;
     double device_index;
     Longest kernels, copies;
@@ -26,7 +26,7 @@ typedef struct {
 
     /* Known once it is closed. */
     ShortNames names;
-    bool has_rates, has_bytes;
+    bool has_rates, has_bytes, has_verdicts;
 } Section;
 
 NEVER_NULL Section *section_new(const Row *first, size_t number, size_t most_rows, GroupBy by);
@@ -43,6 +43,8 @@ char *section_label(const Section *section, const Row *row);
 
 /* The parts of a closed section's markup. */
 void section_write(FILE *stream, const Section *section);
+/* The device and the session, as text. */
+void section_write_title(FILE *stream, const Section *section);
 void section_write_kernel_table(FILE *stream, const Section *section);
 void section_write_copy_table(FILE *stream, const Section *section);
 void section_write_chart_data(FILE *stream, const Section *section);

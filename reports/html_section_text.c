@@ -13,16 +13,22 @@ static void write_fact(FILE *stream, const char *term, double value, const char 
         fprintf(stream, "<div><dt>%s</dt><dd>%s%s</dd></div>", term, text, unit);
 }
 
-static void write_heading(FILE *stream, const Section *section)
+void section_write_title(FILE *stream, const Section *section)
 {
-    const Longest *kernels = &section->kernels, *copies = &section->copies;
     const Device *device = &section->device;
-    fputs("<h2>", stream);
     html_text(stream, *device->name ? device->name : "Device not named");
     if (section->device_index > 0)
         fprintf(stream, " (GPU %g)", section->device_index);
     fputs(section->session ? ", " : "", stream);
     html_text(stream, section->session);
+}
+
+static void write_heading(FILE *stream, const Section *section)
+{
+    const Longest *kernels = &section->kernels, *copies = &section->copies;
+    const Device *device = &section->device;
+    fputs("<h2>", stream);
+    section_write_title(stream, section);
     fputs("</h2>\n<p class=\"muted\">", stream);
     html_element(stream, "code", NULL, section->file);
     fputs("<br>Device: ", stream);
@@ -102,13 +108,9 @@ static void write_explanation(FILE *stream, const Row *row)
     free(text);
 }
 
-static void write_verdict(FILE *stream, const Section *section, size_t index)
+static void write_verdict(FILE *stream, const Row *row)
 {
-    const Row *row = &section->kernels.kept.rows[index];
-    char *label = section_label(section, row);
     Text line = {0};
-    fprintf(stream, "<details id=\"run%zu-%zu\"><summary>", section->number, index);
-    html_element(stream, "span", "name", label);
     fputc(' ', stream);
     html_element(stream, "span", "tag", verdict_name(row->assessment.verdict));
     fputc(' ', stream);
@@ -117,11 +119,21 @@ static void write_verdict(FILE *stream, const Section *section, size_t index)
     text_clear(&line);
     verdict_add_advice(&line, &row->estimate, &row->assessment);
     html_element(stream, "span", "advice", line.data);
+    text_free(&line);
+}
+
+static void write_details(FILE *stream, const Section *section, size_t index)
+{
+    const Row *row = &section->kernels.kept.rows[index];
+    char *label = section_label(section, row);
+    fprintf(stream, "<details id=\"run%zu-%zu\"><summary>", section->number, index);
+    html_element(stream, "span", "name", label);
+    free(label);
+    if (section->has_verdicts || !lacks_traffic(section))
+        write_verdict(stream, row);
     fputs("</summary>", stream);
     write_explanation(stream, row);
     fputs("</details>\n", stream);
-    text_free(&line);
-    free(label);
 }
 
 static void write_kernels(FILE *stream, const Section *section)
@@ -133,9 +145,11 @@ static void write_kernels(FILE *stream, const Section *section)
                 "<a href=\"#key\">What the columns and marks mean</a></p>\n",
                 section->has_rates ? "GB/s" : "MB a launch");
     section_write_kernel_table(stream, section);
-    fputs("<h3>Verdicts and arithmetic</h3>\n<div class=\"verdicts\">\n", stream);
+    html_element(stream, "h3", NULL,
+                 lacks_traffic(section) ? "Kernel by kernel" : "Verdicts and arithmetic");
+    fputs("\n<div class=\"verdicts\">\n", stream);
     for (size_t i = 0; i < section->kernels.kept.count; i++)
-        write_verdict(stream, section, i);
+        write_details(stream, section, i);
     fputs("</div>\n</div>\n", stream);
 }
 

@@ -35,7 +35,7 @@ static const Measure measures[] = {
     {"Eff.", "write %", EFFICIENCY, .direction = WRITE},
     {"L2", "both", AMOUNT, LEVEL_L2, DIRECTION_COUNT},
     {"DRAM", "both", AMOUNT, LEVEL_DRAM, DIRECTION_COUNT},
-    {"Memory", "% of peak", .quantity = PEAK_SHARE},
+    {"DRAM", "% of peak", .quantity = PEAK_SHARE},
     {"Compute", "% of peak", .quantity = COMPUTE_SHARE},
     {"Flops", "GFLOP/s", .quantity = FLOP_RATE},
 };
@@ -107,7 +107,8 @@ static void write_kernel(FILE *stream, const Section *section, size_t index, con
     html_text(stream, label);
     fputs("</a></td>", stream);
     free(label);
-    html_element(stream, "td", NULL, verdict_name(row->assessment.verdict));
+    if (section->has_verdicts)
+        html_element(stream, "td", NULL, verdict_name(row->assessment.verdict));
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         if (used[i])
             write_measure(stream, row, measures[i].quantity, figure_of(section, row, &measures[i]));
@@ -119,7 +120,7 @@ void section_write_kernel_table(FILE *stream, const Section *section)
     HtmlColumn columns[COUNT_OF(measures) + 2] = {{"Kernel", false}, {"Verdict", false}};
     char titles[COUNT_OF(measures)][32];
     bool used[COUNT_OF(measures)];
-    size_t count = 2;
+    size_t count = section->has_verdicts ? 2 : 1;
     for (size_t i = 0; i < COUNT_OF(measures); i++) {
         used[i] = any_known(section, &measures[i]);
         snprintf(titles[i], sizeof titles[i], "%s\n%s", measures[i].title, measures[i].unit);

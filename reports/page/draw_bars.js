@@ -61,15 +61,17 @@ function barLine(series, kernel, { end, peak, marks }) {
 }
 
 /**
- * Ranges may stretch the scale, but not so far that the bars vanish.
+ * The peak and the ranges may stretch the scale, but not so far that the bars vanish.
  * @param {Kernel[]} kernels
  * @param {Series[]} series
- * @param {number | null} peak
+ * @param {number | null} cardPeak
  * @returns {Scale}
  */
-function barScale(kernels, series, peak) {
+function barScale(kernels, series, cardPeak) {
   const figures = kernels.flatMap((kernel) => series.flatMap(({ of }) => of(kernel) ?? []));
-  const longest = Math.max(peak ?? 0, ...figures.map(({ value }) => value));
+  const longestBar = Math.max(0, ...figures.map(({ value }) => value));
+  const peak = cardPeak && longestBar > 0 && longestBar < cardPeak / 25 ? null : cardPeak;
+  const longest = Math.max(peak ?? 0, longestBar);
   const highest = Math.max(longest, ...figures.map(({ high }) => high ?? 0));
   const end = Math.min(highest, 1.5 * longest) * 1.05 || 1;
   return { end, peak, marks: ticks(0, end) };
@@ -85,15 +87,17 @@ function bars(kernels, series, axisTitle, peak) {
   const scale = barScale(kernels, series, peak);
   const chart = element("div", "bars");
   if (peak) {
-    const share = peak / scale.end;
-    const text = element("span", "", `DRAM peak ${numberText(peak, 4)} GB/s`);
+    const share = Math.min(peak / scale.end, 1);
+    const beyond = scale.peak ? "" : `: ${numberText(peak / scale.end, 2)} times this scale →`;
+    const text = element("span", "", `DRAM peak ${numberText(peak, 4)} GB/s${beyond}`);
     const label = share > 0.5 ? spanning("before", 0, share, text) : spanning("", share, 1, text);
     chart.append(element("div", "axis top", element("span", ""), element("div", "track", label)));
   }
   for (const kernel of kernels) {
     const title = element("div", "title", element("span", "name", kernel.name));
-    if (kernel.impossible) title.append(" ", element("span", "tag error", "impossible"));
-    else if (kernel.verdict !== "unknown") title.append(" ", element("span", "tag", kernel.verdict));
+    const { impossible, verdict } = kernel;
+    if (impossible) title.append(" ", element("span", "tag error", "impossible"));
+    else if (verdict !== "unknown") title.append(" ", element("span", "tag", verdict));
     const lines = series.map((one) => barLine(one, kernel, scale));
     chart.append(element("div", "group", title, element("div", "lines", ...lines)));
   }
@@ -152,9 +156,9 @@ function drawTimeShares(section, chosen) {
     const value = (100 * time.value) / section.totalUs;
     return { ...time, value, low: value, high: value };
   };
-  const caption = "Each kernel's total time." + selectionText(kernels.length, section.kernels.length);
+  const selection = selectionText(kernels.length, section.kernels.length);
   return [
     bars(kernels, [{ label: "", colour: "time", of }], "% of kernel time", null),
-    element("figcaption", "muted", caption),
+    element("figcaption", "muted", `Each kernel's total time.${selection}`),
   ];
 }

@@ -29,15 +29,15 @@ function rooflinePoints(kernels) {
 }
 
 /**
- * Whole decades around the values, mapped to the pixels from `start` to `end`.
+ * A little more than the values span, mapped to the pixels from `start` to `end`.
  * @param {number[]} values
  * @param {number} start
  * @param {number} end
  * @returns {LogScale}
  */
 function logScale(values, start, end) {
-  const from = Math.floor(Math.log10(Math.min(...values) / 1.5));
-  const to = Math.ceil(Math.log10(Math.max(...values) * 1.5));
+  const from = Math.log10(Math.min(...values) / 4);
+  const to = Math.log10(Math.max(...values) * 3);
   /** @param {number} value */
   const share = (value) => Math.min(Math.max((Math.log10(value) - from) / (to - from), 0), 1);
   return { from, to, at: (value) => start + share(value) * (end - start) };
@@ -50,7 +50,7 @@ function logScale(values, start, end) {
 function decades({ from, to, at }, room) {
   const step = Math.ceil(room / Math.abs(at(10 ** (from + 1)) - at(10 ** from)));
   const found = [];
-  for (let power = from; power <= to; power += step) {
+  for (let power = Math.ceil(from); power <= to; power += step) {
     const text = power < -3 || power > 4 ? `1e${power}` : numberText(10 ** power);
     found.push({ text, pixel: at(10 ** power) });
   }
@@ -69,6 +69,7 @@ function rooflineAxes({ box, x, y }) {
       shape("path", { class: "grid", d: `M${left} ${pixel}H${right}` }),
       shape("text", { class: "end", x: left - 6, y: pixel + 4 }, text),
     ]),
+    shape("path", { class: "leader", d: `M${left} ${top}V${bottom}H${right}` }),
     shape("text", { x: 0, y: 11 }, "GFLOP/s"),
     shape("text", { class: "middle", x: (left + right) / 2, y: bottom + 34 }, "operations a byte"),
   ];
@@ -99,7 +100,8 @@ function roof({ box, x, y, taken }, gbs, gflops, precision) {
   const angle = Math.atan2(y1 - y0, x1 - x0);
   const [midX, midY] = [(x0 + x1) / 2, (y0 + y1) / 2];
   for (const along of [-30, -15, 0, 15, 30]) {
-    taken.push(boxAround(midX + along * Math.cos(angle), midY + along * Math.sin(angle) - 10, 9, 9));
+    const [dx, dy] = [along * Math.cos(angle), along * Math.sin(angle)];
+    taken.push(boxAround(midX + dx, midY + dy - 10, 9, 9));
   }
   const transform = `translate(${midX} ${midY}) rotate(${(angle * 180) / Math.PI})`;
   const slope = shape("text", { class: "middle", y: -7, transform }, `${numberText(gbs, 4)} GB/s`);
@@ -123,7 +125,8 @@ function rooflineMarker({ x, y, taken }, { name, level, traffic, gflops, intensi
   /** @type {(end: number, closed: boolean, back: number) => SVGElement} */
   const side = (end, closed, back) => {
     const tip = closed ? "m0 -3v6" : `m${back} -4l${-back} 4l${back} 4`;
-    return shape("path", { class: closed ? "range" : "range unbounded", d: `M${cx} ${cy}H${end}${tip}` });
+    const d = `M${cx} ${cy}H${end}${tip}`;
+    return shape("path", { class: closed ? "range" : "range unbounded", d });
   };
   taken.push(boxAround(cx, cy, 6, 6), { left, right, top: cy - 3, bottom: cy + 3 });
   const title =
@@ -211,7 +214,7 @@ function drawRoofline(section, chosen, width) {
 
   const caption =
     (peaks.length
-      ? "Under the slope, memory sets a kernel's limit; under the flat part, arithmetic does."
+      ? "The slope is the most that memory allows; the flat part, the most that arithmetic does."
       : "The card's peaks are not known, so there is no roof; give --device.") +
     (points.some(({ level }) => level !== "dram")
       ? " A hollow point counts other bytes than DRAM's, which the slope need not limit."

@@ -23,15 +23,14 @@ function timelineCaption({ laidEndToEnd, hasTotals, untimed, binUs }, hasRates) 
     (laidEndToEnd
       ? "These launches have no timestamps, so they are laid end to end in the log's order. "
       : "") +
-    (hasTotals ? "The log gives totals, so one block stands for all of a kernel's launches. " : "") +
+    (hasTotals ? "The log gives totals, so a block stands for many launches. " : "") +
     `Time runs in steps of ${numberText(binUs / size)} ${unit}; ` +
     "a lower block was busy for part of its step. " +
     (hasRates
       ? "Bandwidth is the mean of the launches in a step, and blank where it is unknown; " +
         "a mark holds for some or all of them. "
       : "") +
-    (untimed ? `${numberText(untimed, 12)} with no duration are left out. ` : "") +
-    "To zoom, use --format trace."
+    (untimed ? `${numberText(untimed, 12)} with no duration are left out. ` : "")
   );
 }
 
@@ -52,7 +51,7 @@ function drawTimeline(timeline) {
   const chart = element("div", "timeline");
   for (const { name, isKernel, total, runs } of timeline.lanes) {
     /** @param {number} busy */
-    const heightOf = (busy) => 0.25 + 0.75 * Math.min(busy, 1);
+    const heightOf = (busy) => 0.15 + 0.85 * Math.min(busy, 1);
     const drawing = strip(timeline, runs, isKernel ? "time" : "dram", heightOf);
     chart.append(lane("group", element("span", "name", name), total, drawing));
   }
@@ -67,5 +66,7 @@ function drawTimeline(timeline) {
     chart.append(lane("group rate", name, detail, drawing));
   }
   chart.append(axis(`${unit} from the first launch`, marks));
-  return [chart, element("figcaption", "muted", timelineCaption(timeline, rates.length > 0))];
+  const caption = timelineCaption(timeline, rates.length > 0);
+  const flag = element("code", "", "--format trace");
+  return [chart, element("figcaption", "muted", caption, "To zoom, use ", flag, ".")];
 }

@@ -35,6 +35,11 @@ class Run {
     /** @type {(() => void)[]} */
     this.painters = [];
     this.verdicts = [...root.querySelectorAll("details")];
+    // Room for the longest name with its verdict.
+    const widths = this.chosen.map(({ name, verdict }) => name.length + verdict.length + 3);
+    root.setAttribute("style", `--longest-name: ${Math.max(0, ...widths)}`);
+    const copies = root.querySelector(".copies");
+    copies?.classList.toggle("few", copies.querySelectorAll("tr").length < 10);
   }
 
   addCharts() {
@@ -52,8 +57,9 @@ class Run {
     if (rooflinePoints(section.kernels).length) {
       this.addChart("Roofline", () => drawRoofline(section, this.chosen, this.width));
     } else if (section.unit === "GB/s") {
-      const hint = "A roofline needs a count of operations; give --flops KERNEL=N.";
-      this.root.querySelector(".charts")?.append(element("p", "muted", hint));
+      const flag = element("code", "", "--flops KERNEL=N");
+      const hint = ["A roofline needs a count of operations; give ", flag, "."];
+      this.root.querySelector(".charts")?.append(element("p", "muted", ...hint));
     }
     for (const timeline of section.timelines) {
       const drawn = drawTimeline(timeline);
@@ -105,7 +111,9 @@ for (const run of [...document.querySelectorAll(".run")].map((root) => new Run(r
   const kernels = run.root.querySelector(".kernels");
   run.addCharts();
   if (!kernels) run.paint();
-  kernels?.addEventListener("rows", (event) => run.follow(/** @type {CustomEvent} */ (event).detail));
+  kernels?.addEventListener("rows", (event) => {
+    if (event instanceof CustomEvent) run.follow(event.detail);
+  });
   kernels?.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLAnchorElement) openVerdict(target.hash);
   });
