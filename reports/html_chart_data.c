@@ -27,13 +27,12 @@ static void add_figure(Text *json, Figure figure, const char *text)
 
 static void add_traffic(Text *json, const Section *section, const Row *row)
 {
-    static const Level drawn[] = {LEVEL_USEFUL, LEVEL_RAW, LEVEL_L2, LEVEL_DRAM};
     static const char *const directions[] = {"reads", "writes", "both"};
     for (Direction direction = READ; direction <= DIRECTION_COUNT; direction++) {
         text_printf(json, ",\"%s\":{", directions[direction]);
-        for (size_t i = 0; i < COUNT_OF(drawn); i++) {
-            Figure amount = section_amount(section, row, drawn[i], direction);
-            text_printf(json, "%s\"%s\":", i ? "," : "", level_name(drawn[i]));
+        for (Level level = 0; level < LEVEL_COUNT; level++) {
+            Figure amount = section_amount(section, row, level, direction);
+            text_printf(json, "%s\"%s\":", level ? "," : "", level_name(level));
             add_figure(json, amount, html_figure_text(amount).text);
         }
         text_add_char(json, '}');

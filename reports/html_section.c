@@ -80,6 +80,20 @@ void section_add_launch(Section *section, const Row *launch)
     timeline_add(*timeline, launch);
 }
 
+static bool worth_showing(Figure figure, Level level)
+{
+    return level == LEVEL_TEXTURE || level == LEVEL_LOCAL ? figure.value > 0 : figure_known(figure);
+}
+
+bool section_has(const Section *section, Level level, Direction direction)
+{
+    const RowSet *kernels = &section->kernels.kept;
+    for (size_t i = 0; i < kernels->count; i++)
+        if (worth_showing(section_amount(section, &kernels->rows[i], level, direction), level))
+            return true;
+    return false;
+}
+
 void section_close(Section *section)
 {
     keep_longest(&section->kernels, section->most_rows);
@@ -89,13 +103,11 @@ void section_close(Section *section)
         short_names_add(&section->names, row->kernel);
         section->has_verdicts |=
             known(row->assessment.memory_pct) || known(row->estimate.compute_pct);
-        for (Level level = 0; level < LEVEL_COUNT; level++) {
-            const Traffic *traffic = row->estimate.traffic[level];
-            section->has_rates |= figure_known(row->assessment.gbs[level]);
-            section->has_bytes |=
-                figure_known(traffic[READ].bytes) || figure_known(traffic[WRITE].bytes);
-        }
+        for (Level level = 0; level < LEVEL_COUNT; level++)
+            section->has_rates |= worth_showing(row->assessment.gbs[level], level);
     }
+    for (Level level = 0; level < LEVEL_COUNT; level++)
+        section->has_traffic |= section_has(section, level, DIRECTION_COUNT);
     for (NoteIndex index = 0; index < NOTE_COUNT; index++)
         if (section->footer.notes[index].rows)
             short_names_add(&section->names, section->footer.notes[index].first_kernel);
@@ -121,6 +133,8 @@ void section_free(Section *section)
 Figure section_amount(const Section *section, const Row *row, Level level, Direction direction)
 {
     const Traffic *traffic = row->estimate.traffic[level];
+    if (level == LEVEL_TEXTURE && direction == DIRECTION_COUNT)
+        direction = READ;
     if (direction < DIRECTION_COUNT)
         return section->has_rates ? traffic[direction].gbs
                                   : figure_times(traffic[direction].bytes, 1e-6);

@@ -26,7 +26,7 @@ typedef struct {
 
     /* Known once it is closed. */
     ShortNames names;
-    bool has_rates, has_bytes, has_verdicts;
+    bool has_rates, has_traffic, has_verdicts;
 } Section;
 
 NEVER_NULL Section *section_new(const Row *first, size_t number, size_t most_rows, GroupBy by);
@@ -36,6 +36,8 @@ void section_add_launch(Section *section, const Row *launch);
 void section_close(Section *section);
 void section_free(Section *section);
 
+/* Whether any kernel has the figure. Texture and local traffic count only above zero. */
+bool section_has(const Section *section, Level level, Direction direction);
 /* In GB/s or, in a section with no rates, in MB a launch. DIRECTION_COUNT is read plus write. */
 Figure section_amount(const Section *section, const Row *row, Level level, Direction direction);
 /* The short name, with the launch or the shape where rows share a name; to be freed. */

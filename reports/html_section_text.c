@@ -55,7 +55,7 @@ static void write_gaps(FILE *stream, const Map *gaps)
 
 static bool lacks_traffic(const Section *section)
 {
-    return section->kernels.rows && !section->has_rates && !section->has_bytes;
+    return section->kernels.rows && !section->has_traffic;
 }
 
 static void write_cut(FILE *stream, const Longest *longest, const char *what)
@@ -82,8 +82,8 @@ static void write_callouts(FILE *stream, const Section *section)
         bool times_only = footer->notes[NOTE_INDEX_TIMES_ONLY].rows == footer->kernels &&
                           known(section->kernels.total_us);
         fprintf(stream, "<div class=\"callout\"><strong>%s</strong>%s",
-                times_only ? "This log holds times only, so no kernel's bandwidth is known."
-                           : "No kernel's bandwidth follows from this log.",
+                times_only ? "This run holds times only, so no kernel's bandwidth is known."
+                           : "No kernel's bandwidth follows from this run.",
                 footer->gaps.count ? " Next time:" : "");
         write_gaps(stream, &footer->gaps);
         fputs("</div>\n", stream);

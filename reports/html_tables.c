@@ -33,6 +33,8 @@ static const Measure measures[] = {
     {"Useful", "write", AMOUNT, LEVEL_USEFUL, WRITE},
     {"Raw", "write", AMOUNT, LEVEL_RAW, WRITE},
     {"Eff.", "write %", EFFICIENCY, .direction = WRITE},
+    {"Texture", "read", AMOUNT, LEVEL_TEXTURE, READ},
+    {"Local", "both", AMOUNT, LEVEL_LOCAL, DIRECTION_COUNT},
     {"L2", "both", AMOUNT, LEVEL_L2, DIRECTION_COUNT},
     {"DRAM", "both", AMOUNT, LEVEL_DRAM, DIRECTION_COUNT},
     {"DRAM", "% of peak", .quantity = PEAK_SHARE},
@@ -90,6 +92,8 @@ static void write_measure(FILE *stream, const Row *row, Quantity quantity, Figur
 
 static bool any_known(const Section *section, const Measure *measure)
 {
+    if (measure->quantity == AMOUNT)
+        return section_has(section, measure->level, measure->direction);
     const RowSet *kernels = &section->kernels.kept;
     for (size_t i = 0; i < kernels->count; i++)
         if (figure_known(figure_of(section, &kernels->rows[i], measure)))

@@ -14,41 +14,44 @@
 
 enum { TIME_DIGITS = 16, FIGURE_DIGITS = 6 };
 
+/* A million launches make ten million events, for which printf is too slow. */
+#define ADD(text, ...) add_strings(text, (const char *const[]){__VA_ARGS__, NULL})
+
+static void add_strings(Text *text, const char *const *strings)
+{
+    for (; *strings; strings++)
+        text_add(text, *strings);
+}
+
 static void add_number(Text *event, const char *key, double value, int digits)
 {
-    if (!isfinite(value))
-        return;
-    text_add(event, ",\"");
-    text_add(event, key);
-    text_add(event, "\":");
-    text_add(event, number_plain(value, digits).text);
+    if (isfinite(value))
+        ADD(event, ",\"", key, "\":", number_plain(value, digits).text);
 }
 
 static void add_time(Text *event, const char *key, double nanoseconds)
 {
-    long long whole = (long long)nanoseconds;
-    text_printf(event, ",\"%s\":%lld.%03lld", key, whole / 1000, whole % 1000);
+    double rest = (double)((long long)nanoseconds % 1000);
+    NumberText decimals = number_plain(1000 + rest, 0);
+    decimals.text[0] = '.';
+    ADD(event, ",\"", key, "\":", number_plain((nanoseconds - rest) / 1000, 0).text, decimals.text);
 }
 
 static void add_text(Text *event, const char *key, const char *text)
 {
     if (!text || !*text)
         return;
-    text_add(event, ",\"");
-    text_add(event, key);
-    text_add(event, "\":");
+    ADD(event, ",\"", key, "\":");
     json_add_string(event, text);
 }
 
-static Text *begin_event(TraceWriter *writer, char phase, size_t process, size_t thread,
-                         const char *name)
+static Text *begin_event(TraceWriter *writer, char phase, size_t process, size_t thread)
 {
     Text *event = &writer->event;
     text_clear(event);
-    text_printf(event,
-                "%s\n{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%zu,\"name\":", writer->events++ ? "," : "",
-                phase, process, thread);
-    json_add_string(event, name);
+    ADD(event, writer->events++ ? ",\n{\"ph\":\"" : "\n{\"ph\":\"", (char[]){phase, '"', 0});
+    add_number(event, "pid", (double)process, 0);
+    add_number(event, "tid", (double)thread, 0);
     return event;
 }
 
@@ -66,8 +69,8 @@ void trace_write_begin(TraceWriter *writer, FILE *stream)
 
 void trace_write_name(TraceWriter *writer, size_t process, size_t thread, const char *name)
 {
-    Text *event =
-        begin_event(writer, 'M', process, thread, thread ? "thread_name" : "process_name");
+    Text *event = begin_event(writer, 'M', process, thread);
+    add_text(event, "name", thread ? "thread_name" : "process_name");
     text_add(event, ",\"args\":{\"name\":");
     json_add_string(event, name);
     end_event(writer, "}}");
@@ -86,27 +89,25 @@ static void write_counter(TraceWriter *writer, TracePlace place, const char *wha
 {
     if (!figure_known(rate) || !isfinite(rate.value))
         return;
-    char *name = string_format("%s: %s%s", place.track, what, marks_of(rate));
     for (int falls = 0; falls <= 1; falls++) {
-        Text *event = begin_event(writer, 'C', place.process, 0, name);
+        Text *event = begin_event(writer, 'C', place.process, 0);
+        ADD(event, ",\"name\":\"", place.track, ": ", what, marks_of(rate), "\"");
         add_time(event, "ts", place.start_ns + (falls ? place.duration_ns : 0));
         text_add(event, ",\"args\":{\"GB/s\":");
         text_add(event, falls ? "0" : number_plain(rate.value, FIGURE_DIGITS).text);
         end_event(writer, "}}");
     }
-    free(name);
 }
 
-/* "raw read GB/s":">=~12.3 (11.9 to unbounded)" */
+/* "raw read GB/s":"12.3 (at least), range 11.9 to open" */
 static void add_figure(Text *event, const char *level, const char *what, Figure figure)
 {
     if (!figure_known(figure))
         return;
-    text_printf(event, ",\"%s %s\":\"%s", level, what, figure_text(figure).text);
+    ADD(event, ",\"", level, " ", what, "\":\"", number_short(figure.value).text, marks_of(figure));
     if (figure.high > figure.low)
-        text_printf(event, " (%s to %s)",
-                    isfinite(figure.low) ? number_short(figure.low).text : "unbounded",
-                    isfinite(figure.high) ? number_short(figure.high).text : "unbounded");
+        ADD(event, ", range ", isfinite(figure.low) ? number_short(figure.low).text : "open",
+            " to ", isfinite(figure.high) ? number_short(figure.high).text : "open");
     text_add_char(event, '"');
 }
 
@@ -114,8 +115,8 @@ static void add_arguments(Text *event, const Row *row)
 {
     const Estimate *estimate = &row->estimate;
     const Assessment *assessment = &row->assessment;
-    text_printf(event, ",\"args\":{\"time\":\"%s\"",
-                known(estimate->time_us) ? time_basis_name(estimate->time_basis) : "unknown");
+    ADD(event, ",\"args\":{\"time\":\"",
+        known(estimate->time_us) ? time_basis_name(estimate->time_basis) : "unknown", "\"");
     add_number(event, "launch", row->launch, TIME_DIGITS);
     add_number(event, "launches", known(row->launch) ? UNKNOWN : row->launches, TIME_DIGITS);
     add_number(event, "blocks", row->blocks, TIME_DIGITS);
@@ -139,7 +140,8 @@ static void add_arguments(Text *event, const Row *row)
 
 static void write_slice(TraceWriter *writer, const Row *row, char phase, TracePlace place)
 {
-    Text *event = begin_event(writer, phase, place.process, place.thread, row->kernel);
+    Text *event = begin_event(writer, phase, place.process, place.thread);
+    add_text(event, "name", *row->kernel ? row->kernel : "unnamed");
     add_text(event, "cat", kind_name(row->kind));
     add_time(event, "ts", place.start_ns + (phase == 'e' ? place.duration_ns : 0));
     if (phase == 'X')

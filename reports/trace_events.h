@@ -16,7 +16,7 @@ typedef struct {
 /* Where a launch is drawn. Times are whole nanoseconds, so that no rounding makes an overlap. */
 typedef struct {
     size_t process, thread; /* thread 0: none is free, and the viewer finds the launch a place */
-    const char *track;
+    const char *track;      /* needs no escaping */
     double start_ns, duration_ns; /* the duration may be unknown */
 } TracePlace;
 

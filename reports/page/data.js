@@ -4,7 +4,7 @@
  * An open side of the range is null. `text` and `range` carry the marks.
  * @typedef {{value: number, low: number | null, high: number | null, assumed: boolean,
  *            text: string, range: string}} Figure
- * @typedef {"useful" | "raw" | "l2" | "dram"} Level
+ * @typedef {"useful" | "raw" | "texture" | "local" | "l2" | "dram"} Level
  * @typedef {"both" | "reads" | "writes"} Direction
  * @typedef {Record<Level, Figure | null>} Traffic
  * @typedef {{name: string, verdict: string, impossible: boolean, gflops: number | null,

@@ -1,7 +1,14 @@
 // What the charts share. The report's scripts are joined into one module, this one first.
 
 /** @type {Record<Level, string>} */
-const LEVEL_NAMES = { useful: "useful", raw: "raw", l2: "L2", dram: "DRAM" };
+const LEVEL_NAMES = {
+  useful: "useful",
+  raw: "raw",
+  texture: "texture",
+  local: "local",
+  l2: "L2",
+  dram: "DRAM",
+};
 
 /**
  * Strings among the children become text, never markup.

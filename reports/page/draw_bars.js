@@ -15,12 +15,12 @@ const MOST_BAR_GROUPS = 12;
 function levelsToDraw(section) {
   /** @param {Level} level */
   const has = (level) => section.kernels.some((kernel) => kernel.both[level]);
-  if (!has("useful") && !has("raw") && !has("l2") && !has("dram")) return [];
   /** @type {Level[]} */
-  const levels = ["useful", "raw"];
+  const others = ["texture", "local"];
+  const levels = others.filter((level) => section.kernels.some(({ both }) => both[level]?.value));
   if (has("l2") && !(has("raw") && has("dram"))) levels.push("l2");
   if (has("dram")) levels.push("dram");
-  return levels;
+  return levels.length || has("useful") || has("raw") ? ["useful", "raw", ...levels] : [];
 }
 
 /**
@@ -126,8 +126,9 @@ function barLegend() {
  */
 function drawTraffic(section, chosen, direction) {
   const kernels = chosen.slice(0, MOST_BAR_GROUPS);
+  const levels = levelsToDraw(section).filter((one) => one !== "texture" || direction !== "writes");
   /** @type {Series[]} */
-  const series = levelsToDraw(section).map((level) => ({
+  const series = levels.map((level) => ({
     label: LEVEL_NAMES[level],
     colour: level,
     of: (kernel) => kernel[direction][level],

@@ -129,7 +129,9 @@ class BrowserCase(Case):
     def setUpClass(cls):
         if not (CHROMIUM and DRIVER):
             missing = "chromium and chromedriver are not installed"
-            raise RuntimeError(missing) if os.environ.get("CI") == "true" else unittest.SkipTest(missing)
+            raise RuntimeError(missing) if os.environ.get("CI") == "true" else unittest.SkipTest(
+                missing
+            )
         cls.browser = Browser()
         cls.addClassCleanup(cls.browser.close)
 

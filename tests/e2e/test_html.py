@@ -1,0 +1,204 @@
+"""--format html, as a reader meets it in a browser."""
+
+import re
+
+from browser import BACKSPACE, ENTER, BrowserCase
+from harness import FIXTURES
+
+SOLVER = FIXTURES / "report" / "solver_c2050.csv"
+BY_TIME = ["pair_forces", "gather_neighbours", "advect", "transpose_field"]
+NAMES = ".kernels td.name"
+# From the fixture's README: 16,380 blocks of 256 threads move 7 words each in 1,130 us.
+ADVECT_GBS = 16380 * 256 * 7 * 4 / 1130e3
+
+
+class PageCase(BrowserCase):
+    def show(self, *arguments, status=0, **view):
+        self.page = self.folder / "report.html"
+        self.stderr = self.run_program(*arguments, "-o", self.page, status=status).stderr
+        self.browser.open(self.page, **view)
+
+    def log(self, header, rows, name="log.csv"):
+        return self.write(name, "\n".join([header, *rows]) + "\n")
+
+    def text(self):
+        return self.browser.evaluate("document.body.innerText")
+
+    def heading(self, title):
+        column = self.browser.texts(".kernels th").index(title) + 1
+        return f".kernels th:nth-child({column}) button"
+
+    def share(self, selector, side):
+        """Where one side of the first such element is, as a share of its track."""
+        box, track = self.browser.each(
+            selector, "[e, e.closest('.track')].map(x => x.getBoundingClientRect().toJSON())"
+        )[0]
+        return (box[side] - track["left"]) / track["width"]
+
+
+class Table(PageCase):
+    def test_sorts_by_value_with_mouse_and_keyboard(self):
+        self.show(SOLVER)
+        self.assertEqual(self.browser.texts(NAMES), BY_TIME)
+        self.browser.click(self.heading("Mean time"))
+        self.assertEqual(self.browser.texts(NAMES), BY_TIME)  # 820 us is below 1.13 ms
+        self.browser.type(self.heading("Mean time"), ENTER)
+        self.assertEqual(self.browser.texts(NAMES), BY_TIME[::-1])
+        self.browser.click(self.heading("Kernel"))
+        for selector in NAMES, ".bars .name", "summary .name":
+            self.assertEqual(self.browser.texts(selector), sorted(BY_TIME))
+
+    def test_unknown_sorts_last_both_ways(self):
+        self.show(SOLVER, "--flops", "advect=1/thread", "--flops", "transpose=1/thread")
+        for first_two in ["advect", "transpose_field"], ["transpose_field", "advect"]:
+            self.browser.click(self.heading("Flops GFLOP/s"))
+            self.assertEqual(self.browser.texts(NAMES)[:2], first_two)
+
+    def test_filter_takes_names_and_verdicts_and_the_charts_follow(self):
+        self.show(SOLVER, "--flops", ".=10/thread")
+        self.browser.type(".kernels input", "UNCOALESCED gath")
+        for selector in NAMES, ".bars .name", "summary .name", ".roofline .label":
+            self.assertEqual(self.browser.texts(selector), ["gather_neighbours"])
+        self.browser.type(".kernels input", "zz")
+        self.assertEqual(self.browser.texts(".kernels [role=status]"), ["0 of 4 rows shown"])
+        self.browser.type(".kernels input", BACKSPACE * 18)
+        self.assertEqual(self.browser.texts(NAMES), BY_TIME)
+
+    def test_a_name_opens_the_text_that_explain_prints(self):
+        self.show(SOLVER)
+        self.browser.click(".kernels tr:nth-child(2) a")
+        explained = self.run_program("explain", SOLVER, "--kernel", "gather").stdout
+        self.assertEqual(self.browser.texts("details[open] pre"), [explained])
+        self.assertRegex(self.browser.texts("[open] summary")[0], "uncoalesced.*44.0%.*8 times")
+
+
+class Charts(PageCase):
+    def test_bars_are_to_scale_with_the_peak(self):
+        self.show(SOLVER, "--kernel", "advect")
+        for direction, words in ("both", 7), ("reads", 6), ("writes", 1):
+            self.browser.click(f"input[value={direction}]")
+            drawn = self.share(".bar.useful", "right") / self.share(".peak", "left")
+            self.assert_near(drawn, ADVECT_GBS * words / 7 / 144, percent=1)
+
+    def test_unknown_has_no_bar_and_a_lower_bound_is_open(self):
+        self.show(FIXTURES / "legacy" / "session.csv", "--device", "gtx480")
+        # 50,172 misses x 128 B x 15 SMs in 2,970 us, and no word of the stores.
+        self.assertEqual(self.browser.texts(".line .number")[:2], ["unknown", "≥32.4"])
+        self.assertEqual(self.browser.boxes(".bars .bar.useful"), [])
+        self.assertTrue(self.browser.boxes(".bars .bar.raw ~ .open.above"))
+        self.assertFalse(self.browser.boxes(".bars .bar.raw ~ .cap-high"))
+
+    def test_an_assumed_figure_is_hatched_and_marked(self):
+        log = self.log("method,gputime,gld_32b,gld_64b,gld_128b", ["k,100,0,1000,0"])
+        self.show(log, "--device", "gtx280")
+        self.assertTrue(self.browser.boxes(".bars .bar.useful.assumed"))
+        self.assertIn("~", self.browser.texts(".line .number")[0])
+        self.assertIn("~", self.browser.texts(".timeline .rate small")[0])
+
+    def test_each_device_has_its_own_peak(self):
+        self.show(SOLVER, FIXTURES / "legacy" / "session.csv", "--default-device", "gtx480")
+        peaks = ["DRAM peak 144 GB/s", "DRAM peak 177.4 GB/s"]
+        self.assertEqual(self.browser.texts(".axis.top"), peaks)
+        self.assertEqual(len(self.browser.texts("nav a")), 2)
+
+    def test_roofline_places_a_kernel_by_its_flops_and_bytes(self):
+        self.show(SOLVER, "--flops", "advect=28/thread")  # as many as its bytes
+        x, y = self.browser.each(".point", "[e.cx.baseVal.value, e.cy.baseVal.value]")[0]
+        places = self.browser.each(
+            ".roofline > text", "[e.textContent, +e.getAttribute('x'), +e.getAttribute('y')]"
+        )
+        self.assertAlmostEqual(x, next(px for text, px, _ in places if text == "1"), delta=1)
+        hundred = next(py for text, _, py in places if text == "100") - 4
+        self.assertAlmostEqual(y, hundred, delta=4)  # 104 GFLOP/s
+
+    def test_crowded_roofline_labels_do_not_collide(self):
+        rows = [f"kernel_number_{i},{100 + i},{1000 + 50 * i}" for i in range(30)]
+        log = self.log("method,gputime,l1_global_load_miss", rows)
+        for width in 1200, 360:
+            self.show(log, "--device", "gtx480", "--flops", ".=1000000", width=width)
+            boxes = self.browser.boxes(".roofline .label")
+            self.assertGreater(len(boxes), 2)
+            for i, a in enumerate(boxes):
+                for b in boxes[:i]:
+                    across = min(a["right"], b["right"]) - max(a["left"], b["left"])
+                    down = min(a["bottom"], b["bottom"]) - max(a["top"], b["top"])
+                    self.assertLess(min(across, down), 1)
+
+    def test_timeline_places_launches_that_come_out_of_order(self):
+        starts = {"middle": 4000, "last": 9000, "first": 0}
+        rows = [f"{0x1200000000000000 + 1000 * at:x},{name},1000" for name, at in starts.items()]
+        self.show(self.log("gpustarttimestamp,method,gputime", rows))
+        for lane, name in enumerate(self.browser.texts(".timeline .name"), 1):
+            block = f".timeline .group:nth-child({lane}) path"
+            self.assertAlmostEqual(self.share(block, "left"), starts[name] / 1e4, delta=0.01)
+            self.assertAlmostEqual(self.share(block, "right"), starts[name] / 1e4 + 0.1, delta=0.01)
+        self.assertEqual(lane, 3)
+
+
+class Page(PageCase):
+    def test_markup_stays_text(self):
+        names = ["<img src=x onerror=alert(1)>", "</script><b>&amp;'", "<!--<script>"]
+        log = self.log(
+            "method,gputime,l1_global_load_miss",
+            [f"{name},{90 - i},1000" for i, name in enumerate(names)],
+            name='<i>"&.csv',
+        )
+        self.show(log, "--device", "gtx480", "--flops", ".=100000")
+        self.assertEqual(self.browser.each(NAMES, "e.title"), names)
+        for selector in ".bars .name", ".timeline .name", ".roofline .label", "pre":
+            self.assertIn(names[1], " ".join(self.browser.texts(selector)))
+        self.assertIn('<i>"&.csv', self.browser.evaluate("document.title"))
+        self.assertEqual(self.browser.texts("img, b, i"), [])
+
+    def test_needs_nothing_outside_itself(self):
+        self.show(SOLVER)
+        self.assertEqual(self.browser.evaluate("performance.getEntriesByType('resource')"), [])
+        policy = self.browser.each("[http-equiv=Content-Security-Policy]", "e.content")
+        self.assertIn("default-src 'none'", policy[0])
+
+    def test_fits_a_phone_and_follows_the_colour_scheme(self):
+        for scheme in "light", "dark":
+            self.show(SOLVER, "--flops", ".=10/thread", width=360, scheme=scheme)
+            self.browser.click("summary")
+            self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
+            paper = self.browser.evaluate("getComputedStyle(document.body).backgroundColor")
+            self.assertEqual(int(re.search(r"\d+", paper)[0]) > 128, scheme == "light")
+
+    def test_times_only_says_what_to_record(self):
+        self.show(self.log("method,gputime", ["a,30", "b,10", "a,30"]), "--device", "gtx280")
+        self.assertRegex(self.browser.texts(".run .callout")[0], "(?s)times only.*gld_32b")
+        self.assertEqual(self.browser.texts(".line .number"), ["60 us", "10 us"])
+        self.assertIn("laid end to end", self.text())
+
+    def test_a_damaged_input_is_named(self):
+        self.show(SOLVER, self.write("bad.csv", "no log\n"), status=1)
+        self.assertIn("could not be read", self.browser.texts(".callout")[0])
+        self.assertRegex(self.browser.texts("#messages")[0], "error .*bad.csv:1")
+
+    def test_many_rows_keep_the_longest_and_say_so(self):
+        # 7,919 is prime, so the times are 1 to 5,000 us in a scattered order.
+        rows = [f"k{i * 7919 % 5000 + 1},{i * 7919 % 5000 + 1}" for i in range(5000)]
+        self.show(self.log("method,gputime", rows))
+        self.assertIn("Of 5,000 rows of kernels, the page holds the 1,000", self.text())
+        self.assertIn("only the rows that took longest", self.stderr)
+        self.assertIn("12.5 s", self.browser.texts(".facts")[0])
+        self.assertEqual(len(self.browser.texts(NAMES)), 50)
+        self.browser.click(".kernels .listing + .controls button")
+        self.assertEqual(self.browser.texts(NAMES), [f"k{i}" for i in range(5000, 4000, -1)])
+
+    def test_rows_by_launch_that_are_kept_have_their_arithmetic(self):
+        rows = [f"k,{i * 7919 % 5000 + 1},10" for i in range(5000)]
+        log = self.log("method,gputime,l1_global_load_miss", rows)
+        self.show(log, "--by", "launch", "--device", "gtx480")
+        self.assertEqual(self.page.read_text().count("\nArithmetic"), 1000)
+
+    def test_size_does_not_grow_with_the_launches(self):
+        self.show(self.log("method,gputime", ["a,3", "b,1"] * 50000))
+        self.assertLess(self.page.stat().st_size, 100_000)
+        totals = ["150 ms in 50,000 launches", "50.0 ms in 50,000 launches"]
+        self.assertEqual(self.browser.texts(".timeline small"), totals)
+
+    def test_runs_beyond_the_limit_get_a_warning(self):
+        self.show(*[self.log("method,gputime", ["a,3"])] * 201)
+        self.assertEqual(len(self.browser.texts("nav a")), 200)
+        self.assertIn("warning: the page holds only the first 200 runs", self.stderr)
