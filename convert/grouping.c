@@ -76,7 +76,9 @@ static void emit_launch(Grouping *grouping, const Job *job, const Estimate *esti
 
     Steps steps = {0};
     CounterPool counters = {0};
-    if (grouping->options->explain) {
+    const RowSink *sink = &grouping->sink;
+    if (grouping->options->explain &&
+        (!sink->wants_steps || sink->wants_steps(sink->context, &row))) {
         record_steps(job, &steps);
         row.steps = &steps;
     }
