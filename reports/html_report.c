@@ -64,6 +64,12 @@ static void add_row(void *context, const Row *row)
         section_add_row(section, row);
 }
 
+static bool wants_steps(void *context, const Row *row)
+{
+    const Section *section = section_for(context, row);
+    return section && section_keeps(section, row);
+}
+
 static void add_launch(void *context, const Row *launch)
 {
     Section *section = section_for(context, launch);
@@ -164,8 +170,12 @@ static Report open_page(FILE *stream, const ConvertOptions *options)
     page->by = options->by;
     page->contents.stream = memory_stream(&page->contents.text, &page->contents.length);
     page->body.stream = memory_stream(&page->body.text, &page->body.length);
-    return (Report){{.row = add_row, .launch = add_launch, .end_run = end_run, .context = page},
-                    finish};
+    RowSink sink = {.row = add_row,
+                    .launch = add_launch,
+                    .wants_steps = wants_steps,
+                    .end_run = end_run,
+                    .context = page};
+    return (Report){sink, finish};
 }
 
 const ReportFormat html_report = {"html", ".html", prepare, open_page};

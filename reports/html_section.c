@@ -55,6 +55,12 @@ static void keep_longest(Longest *longest, size_t most)
     row_set_free(&all);
 }
 
+bool section_keeps(const Section *section, const Row *row)
+{
+    const Longest *longest = row->kind == KIND_KERNEL ? &section->kernels : &section->copies;
+    return !known(longest->shortest_us) || rank_of(row) > longest->shortest_us;
+}
+
 void section_add_row(Section *section, const Row *row)
 {
     Longest *longest = row->kind == KIND_KERNEL ? &section->kernels : &section->copies;
@@ -64,7 +70,7 @@ void section_add_row(Section *section, const Row *row)
     longest->launches += row->launches;
     if (known(row->total_time_us))
         longest->total_us = known_or(longest->total_us, 0) + row->total_time_us;
-    if (rank_of(row) <= longest->shortest_us)
+    if (!section_keeps(section, row))
         return;
     row_set_add(&longest->kept, row);
     if (longest->kept.count == 2 * section->most_rows)

@@ -31,6 +31,8 @@ typedef struct {
 
 NEVER_NULL Section *section_new(const Row *first, size_t number, size_t most_rows, GroupBy by);
 bool section_holds(const Section *section, const Row *row);
+/* False if the row is too short to be kept. */
+bool section_keeps(const Section *section, const Row *row);
 void section_add_row(Section *section, const Row *row);
 void section_add_launch(Section *section, const Row *launch);
 void section_close(Section *section);

@@ -99,15 +99,15 @@ static void write_counter(TraceWriter *writer, TracePlace place, const char *wha
     }
 }
 
-/* "raw read GB/s":"12.3 (at least), range 11.9 to open" */
+/* "raw read GB/s":"12.3 (at least), range 11.9 to ?" */
 static void add_figure(Text *event, const char *level, const char *what, Figure figure)
 {
     if (!figure_known(figure))
         return;
     ADD(event, ",\"", level, " ", what, "\":\"", number_short(figure.value).text, marks_of(figure));
     if (figure.high > figure.low)
-        ADD(event, ", range ", isfinite(figure.low) ? number_short(figure.low).text : "open",
-            " to ", isfinite(figure.high) ? number_short(figure.high).text : "open");
+        ADD(event, ", range ", isfinite(figure.low) ? number_short(figure.low).text : "?", " to ",
+            isfinite(figure.high) ? number_short(figure.high).text : "?");
     text_add_char(event, '"');
 }
 

@@ -88,7 +88,9 @@ class Run {
     /** @param {HTMLTableRowElement} row */
     const indexOf = (row) => Number(row.dataset.kernel);
     const shown = rows.filter((row) => row.isConnected).map((row) => this.verdicts[indexOf(row)]);
-    this.root.querySelector(".verdicts")?.replaceChildren(...shown);
+    const list = this.root.querySelector(".verdicts");
+    list?.replaceChildren(...shown);
+    list?.classList.add("ready");
     this.chosen = rows.map((row) => this.section.kernels[indexOf(row)]);
     this.paint();
   }

@@ -30,6 +30,7 @@ class Listing {
     this.addControls();
     for (const heading of table.rows[0].cells) this.addSortButton(heading);
     this.show();
+    table.tBodies[0].classList.add("ready");
   }
 
   /** @param {HTMLTableRowElement} row */
