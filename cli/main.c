@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "live/gpu.h"
 
 extern const Command convert_command;
 #define COMMAND(name) extern const Command name##_command;
@@ -58,7 +59,8 @@ static ExitStatus dispatch(int count, char **words, Diagnostics *diagnostics)
     if (command)
         return run(command, count - 1, words + 1, diagnostics);
     if (asks_for(count, words, "--version", "-V")) {
-        puts("cprofconv " CPROFCONV_VERSION);
+        printf("cprofconv " CPROFCONV_VERSION " (%s live mode)\n",
+               gpu_support_is_built() ? "with" : "without");
         return EXIT_DONE;
     }
     bool is_file = access(words[0], F_OK) == 0;

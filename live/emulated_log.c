@@ -6,6 +6,8 @@
 #include "base/cells.h"
 #include "base/number.h"
 
+#define EMULATED_ON " rules emulated on "
+
 enum { BLOCKS_COLUMN = 4, FIRST_COUNTER_COLUMN = 5 };
 
 void tallies_close_gaps(SmTallies by_sm[GPU_MAX_SMS], size_t sms)
@@ -37,7 +39,7 @@ void emulated_log_begin(FILE *stream, const LegacyRules *rules, const GpuInfo *g
     char *header = header_of(rules);
     fprintf(stream,
             "# CUDA_PROFILE_LOG_VERSION 2.0\n"
-            "# CUDA_DEVICE 0 %s rules emulated on %s\n"
+            "# CUDA_DEVICE 0 %s" EMULATED_ON "%s\n"
             "# CUDA_PROFILE_CSV 1\n"
             "# EMULATED not read from hardware counters: instrumented kernels tallied their real "
             "addresses under the %s transaction rules. A launch has a row for each of %u %ss; "
@@ -58,7 +60,7 @@ static void write_counts(FILE *stream, const LegacyRules *rules, const SmTallies
     for (const LegacyCounter *counter = rules->counters; counter->name; counter++) {
         unsigned long long tally = 0;
         for (const SmTallies *sm = first; sm < end; sm++)
-            tally += (counter->kind == LOADS ? sm->loads : sm->stores).of[counter->tally];
+            tally += (counter->direction == READ ? sm->loads : sm->stores).of[counter->tally];
         fprintf(stream, ",%.0f", (double)tally * counter->counts_per_tally);
     }
     fputc('\n', stream);
@@ -86,7 +88,7 @@ static bool read_row(const Cells *cells, const LegacyRules *rules, EmulatedLog *
         double count = 0;
         if (!number_parse(cell_at(cells, column++), '.', &count))
             return false;
-        unit.bytes[counter->kind] +=
+        unit.bytes[counter->direction] +=
             count * legacy_counter_bytes(counter, workload_at(index)->word_size);
     }
     WorkloadUnits *units = &log->of[index];
@@ -114,6 +116,9 @@ bool emulated_log_read(const char *path, const LegacyRules *rules, EmulatedLog *
                    read_row(&cells, rules, log);
         else if (lines.text[0] != '#')
             good = past_header = string_equal(lines.text, header);
+        else if (strstr(lines.text, EMULATED_ON))
+            snprintf(log->device, sizeof log->device, "%s",
+                     strstr(lines.text, EMULATED_ON) + strlen(EMULATED_ON));
     }
     if (!good || !past_header)
         diag_error(diagnostics, path, lines.number,

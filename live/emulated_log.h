@@ -14,6 +14,7 @@
 #define LIVE_EMULATED_LOG_H
 
 #include "base/diag.h"
+#include "devices/device.h"
 #include "live/gpu.h"
 #include "live/legacy_rules.h"
 
@@ -27,7 +28,7 @@ void emulated_log_add(FILE *stream, const LegacyRules *rules, const Workload *wo
 /* What one unit saw of one launch. */
 typedef struct {
     double blocks;
-    double bytes[ACCESS_KINDS];
+    double bytes[DIRECTION_COUNT];
 } UnitCounts;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
 } WorkloadUnits;
 
 typedef struct {
+    char device[DEVICE_NAME_SIZE]; /* the GPU that it was emulated on */
     WorkloadUnits of[WORKLOAD_COUNT];
 } EmulatedLog;
 

@@ -5,9 +5,9 @@
 #include <stddef.h>
 
 #include "live/transaction_rules.h"
+#include "models/estimate.h"
 
 typedef enum { RULES_CC11, RULES_CC13, RULES_FERMI, RULES_COUNT } RulesIndex;
-typedef enum { LOADS, STORES, ACCESS_KINDS } AccessKind;
 
 /* What a count stands for, where that is no fixed number of bytes. */
 enum { NO_BYTES = 0, A_COALESCED_LOAD = -1, A_FULL_WARP = -2 };
@@ -16,7 +16,7 @@ enum { MOST_LEGACY_COUNTERS = 6 };
 
 typedef struct {
     const char *name;
-    AccessKind kind;
+    Direction direction;
     Tally tally;
     double counts_per_tally;
     int bytes_per_count;

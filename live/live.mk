@@ -16,24 +16,37 @@ CUDA_ARCHS := $(CUDA_ARCHS)
 CUDA_PTX := compute_$(firstword $(CUDA_ARCHS))
 CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
 CUDA_OBJECTS := $(patsubst %.cu,$(BUILD)/%.o,$(wildcard live/cuda/*.cu))
+CUDA_LIBRARY_PATH := $(addprefix -L,$(wildcard $(CUDA_ROOT)/lib64 $(CUDA_ROOT)/lib))
+SAMPLE_PROGRAM := $(BUILD)/tests/gpu/sample_program
+
+# All architectures are assembled from one PTX, so the C++ front end runs once a file.
+CUDA_FLAGS := -std=c++17 -O2 -Wno-deprecated-gpu-targets -Xcompiler -Wall,-Wextra,-fPIE \
+	$(if $(WERROR),-Werror all-warnings) -arch=$(CUDA_PTX) \
+	$(addprefix -code=,$(addprefix sm_,$(CUDA_ARCHS)) $(CUDA_PTX)) $(NVCCFLAGS)
 
 EXTRA_OBJECTS += $(CUDA_OBJECTS)
-LDLIBS += $(addprefix -L,$(wildcard $(CUDA_ROOT)/lib64 $(CUDA_ROOT)/lib)) \
-	-lcudart_static -lstdc++ -ldl -lrt
+LDLIBS += $(CUDA_LIBRARY_PATH) -lcudart_static -lstdc++ -ldl -lrt
 
 $(BUILD)/live/gpu_absent.o: CPPFLAGS += -DCPROFCONV_CUDA
 
-# All architectures are assembled from one PTX, so the C++ front end runs once a file.
 $(BUILD)/%.o: %.cu $(CUDA_SETTINGS)
 	@mkdir -p $(@D)
 	@echo "NVCC $<"
-	@$(NVCC) -std=c++17 -O2 -I. -Wno-deprecated-gpu-targets -Xcompiler -Wall,-Wextra,-fPIE \
-		$(if $(WERROR),-Werror all-warnings) -arch=$(CUDA_PTX) \
-		$(addprefix -code=,$(addprefix sm_,$(CUDA_ARCHS)) $(CUDA_PTX)) \
-		$(NVCCFLAGS) -MMD -MP -c -o $@ $<
+	@$(NVCC) $(CUDA_FLAGS) -I. -MMD -MP -c -o $@ $<
 
 -include $(CUDA_OBJECTS:.o=.d)
+
+$(SAMPLE_PROGRAM): tests/gpu/sample_program.cu $(CUDA_SETTINGS)
+	@mkdir -p $(@D)
+	@echo "NVCC $<"
+	@$(NVCC) $(CUDA_FLAGS) $(CUDA_LIBRARY_PATH) -o $@ $<
+
+test-programs test-gpu: $(SAMPLE_PROGRAM)
 endif
+
+.PHONY: test-gpu
+test-gpu: $(PROGRAM) ## run live mode on this machine's GPU; SAVE=DIR keeps the captures
+	CPROFCONV=$(abspath $(PROGRAM)) SAVE='$(SAVE)' python3 tests/gpu/test_gpu.py
 
 # Rewritten only when the settings change, which then rebuilds what depends on them.
 $(BUILD)/live/gpu_absent.o: $(CUDA_SETTINGS)

@@ -2,7 +2,7 @@
 
 #include "base/units.h"
 
-enum { TRIAL_RUNS = 5, FINAL_RUNS = 21, LEAST_L2_MULTIPLE = 8 };
+enum { TRIAL_RUNS = 5, FINAL_RUNS = 21, LEAST_L2_MULTIPLE = 8, UNSTEADY_PCT = 5 };
 
 /* Smaller arrays lose more to the start and end of a launch: 1.3% at 1 GiB on an H200. */
 static const uint64_t LARGEST_ARRAY = UINT64_C(8) << 30;
@@ -28,7 +28,8 @@ static void record_rate(CeilingResult *result, double amount, GpuTimes *times)
 {
     const Summary time = summarise(times->microseconds, times->count);
     const double scale = amount / 1e3;
-    result->rate = (Summary){scale / time.median, scale / time.highest, scale / time.lowest};
+    result->rate =
+        (Summary){scale / time.median, scale / time.highest, scale / time.lowest, time.spread_pct};
     result->runs = times->count;
 }
 
@@ -78,12 +79,11 @@ static bool measure_arithmetic(Live *live, Ceiling ceiling, CeilingResult *resul
 
 static void warn_if_unsteady(Live *live, const CeilingResult *result)
 {
-    const double spread = (result->rate.highest - result->rate.lowest) / result->rate.median;
-    if (spread > 0.1)
+    if (result->rate.spread_pct > UNSTEADY_PCT)
         diag_warning(live->diagnostics, NULL, 0,
                      "the %s runs differ by %.0f%%, so the card may be busy or throttling; check "
                      "nvidia-smi and probe again",
-                     result->name, 100 * spread);
+                     result->name, result->rate.spread_pct);
 }
 
 bool probe_run(Live *live, Probe *probe)

@@ -8,7 +8,7 @@ enum { MOST_THREADS_PER_BLOCK = 1024, FILLING_THREADS_PER_BLOCK = 256 };
  * A warp spans 1 to 32 sectors, so 4-byte words give efficiencies from 400% down to 12.5%.
  * Narrower words reach the 3.1% of a lone word in a 128-byte line.
  */
-static void choose_spread(const Traffic *wanted, Stream *stream)
+static void choose_spread(const Flow *wanted, Stream *stream)
 {
     const double waste = wanted->useful > 0 ? wanted->raw / wanted->useful : 1;
     const double slack = 1.02; /* a scaled sample of 12.5% may read 12.4% */
@@ -19,7 +19,7 @@ static void choose_spread(const Traffic *wanted, Stream *stream)
     stream->spread = (uint32_t)lround(sectors * SPREAD_ONE);
 }
 
-static bool plan_stream(const Traffic *wanted, uint32_t threads, double room, Stream *stream)
+static bool plan_stream(const Flow *wanted, uint32_t threads, double room, Stream *stream)
 {
     choose_spread(wanted, stream);
     const double words =
@@ -58,10 +58,10 @@ bool stand_in_plan_filling(const Mix *wanted, const GpuInfo *gpu, uint64_t free_
     return stand_in_plan(wanted, blocks, FILLING_THREADS_PER_BLOCK, free_bytes, stand_in);
 }
 
-static Traffic stream_traffic(const Stream *stream, uint32_t threads)
+static Flow stream_traffic(const Stream *stream, uint32_t threads)
 {
     const double sweeps = stream->whole_sweeps;
-    return (Traffic){
+    return (Flow){
         .useful = (sweeps * threads + stream->last_threads) * stream->word_size,
         .raw = sweeps * (double)stream_span(stream, threads) +
                (double)stream_span(stream, stream->last_threads),

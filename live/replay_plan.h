@@ -9,10 +9,10 @@ typedef struct {
     double useful; /* bytes that the threads ask for */
     double raw;    /* bytes of the sectors that serve them */
     double data;   /* bytes of memory touched; less than raw when addresses repeat */
-} Traffic;
+} Flow;
 
 typedef struct {
-    Traffic loads, stores;
+    Flow loads, stores;
 } Mix;
 
 /*

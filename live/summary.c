@@ -14,8 +14,9 @@ static int ascending(const void *a, const void *b)
 Summary summarise(double *values, size_t count)
 {
     if (count == 0)
-        return (Summary){UNKNOWN, UNKNOWN, UNKNOWN};
+        return (Summary){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     qsort(values, count, sizeof *values, ascending);
-    return (Summary){(values[(count - 1) / 2] + values[count / 2]) / 2, values[0],
-                     values[count - 1]};
+    const double median = (values[(count - 1) / 2] + values[count / 2]) / 2;
+    const double middle_half = values[count - 1 - count / 4] - values[count / 4];
+    return (Summary){median, values[0], values[count - 1], 100 * middle_half / median};
 }

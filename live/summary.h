@@ -6,9 +6,10 @@
 
 typedef struct {
     double median, lowest, highest;
+    double spread_pct; /* from the first to the third quartile, over the median */
 } Summary;
 
-/* Sorts `values`. With none, all three are unknown. */
+/* Sorts `values`. With none, all figures are unknown. */
 Summary summarise(double *values, size_t count);
 
 #endif

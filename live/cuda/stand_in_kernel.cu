@@ -161,7 +161,8 @@ Kernel kernel_for(const StandIn &stand_in)
 Walk plan_walk(const StandIn &stand_in, const Stream &stream, const DeviceArray &array)
 {
     const uint64_t sweep_bytes = stream_span(&stream, stand_in.blocks * stand_in.threads);
-    const uint64_t longer = max(sweeps_of(stand_in.loads), sweeps_of(stand_in.stores));
+    const uint64_t longer =
+        max(max(sweeps_of(stand_in.loads), sweeps_of(stand_in.stores)), UINT64_C(1));
     const uint64_t pace = (sweeps_of(stream) * MAX_BURST * PACE_ONE + longer - 1) / longer;
     return {stream, array.as<char>(), sweep_bytes, sweep_bytes * stream.lap,
             static_cast<uint32_t>(pace)};

@@ -24,13 +24,13 @@ __global__ void gather_masses(const Particle *particles, float *masses)
     masses[i] = particles[i].mass;
 }
 
-// 8,192 operations for each word read and written.
+// 2,048 operations for each word read and written.
 __global__ void iterate(float *x)
 {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     float value = x[i];
 #pragma unroll 256
-    for (int step = 0; step < 4096; step++)
+    for (int step = 0; step < 1024; step++)
         value = fmaf(value, value, -0.7F);
     x[i] = value;
 }

@@ -73,7 +73,7 @@ static void any_stand_in_moves_what_it_says_and_stays_in_its_array(void **state)
                                   1 + scramble(4 * seed + 3) % 300, GIB, &stand_in));
         const uint32_t threads = stand_in.blocks * stand_in.threads;
         const Walked walked = walk(&stand_in.loads, threads);
-        const Traffic said = stand_in_traffic(&stand_in).loads;
+        const Flow said = stand_in_traffic(&stand_in).loads;
         assert_within(said.useful, walked.useful, 0);
         assert_within(said.raw, walked.raw, 0);
         assert_within(stream_distinct_bytes(&stand_in.loads, threads), walked.distinct, 0);
@@ -156,6 +156,7 @@ static void the_median_of_an_even_count_lies_between_two(void **state)
     double values[] = {9, 1, 4, 2};
     const Summary summary = summarise(values, 4);
     assert_within(summary.median, 3, 0);
+    assert_within(summary.spread_pct, 100.0 * (4 - 2) / 3, 0);
     assert_within(summary.lowest, 1, 0);
     assert_within(summary.highest, 9, 0);
     assert_false(known(summarise(values, 0).median));

@@ -7,8 +7,7 @@
 
 #include <cmocka.h>
 
-#include "live/transaction_rules.h"
-#include "live/workload.h"
+#include "live/emulated_log.h"
 
 static WarpAccess strided(uint64_t first_address, uint32_t word_size, uint64_t stride)
 {
@@ -113,6 +112,15 @@ static void the_known_bytes_are_those_of_the_original_programs(void **state)
                      16 * (512 * 513 / 2) * 4);
 }
 
+static void gaps_in_the_sm_numbers_lose_no_block(void **state)
+{
+    (void)state;
+    static SmTallies by_sm[GPU_MAX_SMS];
+    by_sm[0].blocks = 1, by_sm[2].blocks = 2, by_sm[5].blocks = 3;
+    tallies_close_gaps(by_sm, 4);
+    assert_int_equal(by_sm[0].blocks + by_sm[1].blocks + by_sm[2].blocks + by_sm[3].blocks, 6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +131,7 @@ int main(void)
         cmocka_unit_test(broadcasts),
         cmocka_unit_test(word_sizes),
         cmocka_unit_test(idle_lanes_cost_nothing_and_do_not_break_coalescing),
+        cmocka_unit_test(gaps_in_the_sm_numbers_lose_no_block),
         cmocka_unit_test(the_known_bytes_are_those_of_the_original_programs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

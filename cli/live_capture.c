@@ -1,0 +1,220 @@
+/* cprofconv live capture [--save LOG] [--against OLD] -- PROGRAM ARGUMENTS */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/output_file.h"
+#include "cli/compare_options.h"
+#include "cli/live.h"
+#include "cli/reporting.h"
+#include "convert/convert.h"
+#include "live/ncu.h"
+#include "live/scratch.h"
+#include "reports/compare.h"
+
+typedef struct {
+    NcuRequest request;
+    const char *save, *program_output;
+    const char *name; /* of the new log, in the report */
+    const ReportFormat *format;
+
+    RunChoice against; /* with no path, there is no comparison */
+    Renames renames;
+    MatchRules rules;
+    CompareFormat compare_format;
+    RowSet old_rows;
+} Capture;
+
+static bool take_capture_option(Args *args, Capture *capture)
+{
+    return args_value(args, "--save", &capture->save) ||
+           args_value(args, "--against", &capture->against.path) ||
+           args_value(args, capture->against.option, &capture->against.run) ||
+           compare_take_map(args, &capture->renames) ||
+           live_take_count(args, "--launch-count", 1, &capture->request.most_launches) ||
+           live_take_count(args, "--launch-skip", 0, &capture->request.skipped_launches) ||
+           args_value(args, "--program-output", &capture->program_output);
+}
+
+/* No output may replace the old log, the program, a file among its arguments, or another output. */
+static void check_outputs(Args *args, const Options *options, const Capture *capture)
+{
+    const char *const outputs[] = {capture->save, capture->program_output, options->output};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (!outputs[i])
+            continue;
+        bool clashes = capture->against.path && same_file(outputs[i], capture->against.path);
+        for (size_t k = 0; k < args->operand_count; k++)
+            clashes = clashes || same_file(outputs[i], args->operands[k]);
+        for (size_t k = 0; k < i; k++)
+            clashes = clashes || string_equal(outputs[i], outputs[k]);
+        if (clashes)
+            args_fail(args,
+                      "writing %s would replace an input or another output; name another file",
+                      outputs[i]);
+    }
+    if (string_equal(capture->save, "-"))
+        args_fail(args, "--save cannot be standard output, where the report goes; name a file");
+}
+
+static void read_arguments(Args *args, LiveCommand *command, Capture *capture)
+{
+    Options *options = &command->options;
+    while (args->operand_count == 0 && args_next(args))
+        if (!take_capture_option(args, capture) && !live_take(args, command) &&
+            !options_take(args, options))
+            args_other(args);
+    if (args->operand_count == 0 || args->operands_before_dashes > 0)
+        args_fail(args, "the program and its arguments must follow --, as in 'cprofconv live "
+                        "capture -- ./app 100'");
+    check_outputs(args, options, capture);
+    if (capture->against.path) {
+        capture->rules = compare_rules(args, options, &capture->renames);
+        capture->compare_format =
+            (CompareFormat)options_format_index(args, options, COMPARE_FORMATS);
+    } else if (capture->renames.count > 0 || capture->against.run) {
+        args_fail(args,
+                  "--map and --old-run are for a comparison; name the old log with --against");
+    } else {
+        capture->format = reporting_format(args, options, "table");
+    }
+    capture->request.command = args->operands;
+    capture->request.kernels =
+        options->convert.kernels ? pattern_text(options->convert.kernels) : NULL;
+    capture->request.confine = command->gpu >= 0;
+    capture->name = capture->save ? capture->save : args->operands[0];
+}
+
+static bool open_program_output(Args *args, Capture *capture)
+{
+    const char *path = capture->program_output;
+    capture->request.output =
+        path ? open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666) : STDERR_FILENO;
+    if (capture->request.output < 0)
+        diag_error(args->diagnostics, path, 0,
+                   "cannot write: %s; give --program-output another file", strerror(errno));
+    return capture->request.output >= 0;
+}
+
+/* True if there is a log, which there may be of a program that failed. */
+static bool profile(Args *args, const Live *live, Capture *capture)
+{
+    if (!open_program_output(args, capture))
+        return false;
+    live_progress(live, 0, 0, "profiling, several passes a launch:", args->operands[0]);
+    if (live->progress)
+        fputc('\n', live->progress); /* the program's own output follows */
+    NcuResult result = ncu_capture(live, &capture->request);
+    if (capture->program_output)
+        close(capture->request.output);
+    if (result.program_code != 0)
+        diag_error(args->diagnostics, args->operands[0], 0,
+                   "the program ended with status or signal %d; %s", result.program_code,
+                   result.outcome == NCU_CAPTURED ? "the report has the launches until then"
+                                                  : "see its output");
+    if (result.outcome != NCU_CAPTURED)
+        diag_error(args->diagnostics, NULL, 0, "%s", text_string(&result.problem));
+    if (result.outcome == NCU_UNAVAILABLE)
+        args->status = EXIT_NO_GPU;
+    text_free(&result.problem);
+    return result.outcome == NCU_CAPTURED;
+}
+
+/* A log that is not saved has no name or lines that the user could look up. */
+static void blame_the_program(const Capture *capture, Diagnostics *diagnostics)
+{
+    for (size_t i = 0; !capture->save && i < diagnostics->count; i++) {
+        Diagnostic *item = &diagnostics->items[i];
+        if (string_equal(item->file, capture->request.log_path)) {
+            free(item->file);
+            item->file = string_copy(capture->name);
+        }
+        if (string_equal(item->file, capture->name))
+            item->line = 0;
+    }
+}
+
+static void write_report(FILE *stream, ConvertOptions *options, const Capture *capture,
+                         Diagnostics *diagnostics)
+{
+    Source source;
+    if (!source_open(&source, capture->request.log_path, capture->name, diagnostics))
+        return;
+    if (capture->format->prepare)
+        capture->format->prepare(options);
+    Report report = capture->format->open(stream, options);
+    Converter *converter = converter_new(options, report.sink, diagnostics);
+    converter_read(converter, &source);
+    converter_finish(converter, true);
+    blame_the_program(capture, diagnostics);
+    report.finish(report.sink.context, diagnostics);
+    source_close(&source);
+}
+
+/* What the user said of devices and bytes was about the old log; the new one records its own. */
+static void write_comparison(FILE *stream, const ConvertOptions *for_old, const Capture *capture,
+                             Diagnostics *diagnostics)
+{
+    ConvertOptions options = convert_options_new();
+    options.by = for_old->by;
+    RowSet rows = {0};
+    const RunChoice run = {.path = capture->request.log_path,
+                           .option = "'cprofconv compare --new-run'"};
+    const RunStatus status = one_run_read(run, &options, &rows, diagnostics);
+    blame_the_program(capture, diagnostics);
+    if (status == RUN_READ) {
+        for (size_t i = 0; i < rows.count; i++)
+            rows.rows[i].file = capture->name;
+        Contrast contrast = compare_rows(&capture->old_rows, &rows, capture->rules, diagnostics);
+        compare_write(stream, &contrast, capture->compare_format, diagnostics);
+        contrast_free(&contrast);
+    }
+    row_set_free(&rows);
+    convert_options_free(&options);
+}
+
+static void capture_and_report(Args *args, LiveCommand *command, Capture *capture)
+{
+    OutputFile output;
+    if (!output_open(&output, command->options.output, args->diagnostics))
+        return;
+    char *scratch = scratch_create(args->diagnostics);
+    char *unsaved = scratch ? string_format("%s/capture.csv", scratch) : NULL;
+    capture->request.log_path = capture->save ? capture->save : unsaved;
+    if (scratch && profile(args, &command->live, capture)) {
+        if (capture->against.path)
+            write_comparison(output.stream, &command->options.convert, capture, args->diagnostics);
+        else
+            write_report(output.stream, &command->options.convert, capture, args->diagnostics);
+        output_commit(&output, args->diagnostics);
+    } else {
+        output_discard(&output);
+    }
+    free(unsaved);
+    scratch_remove(scratch);
+}
+
+/* What can be wrong with the inputs is found before a run that may take long. */
+static bool inputs_are_ready(Args *args, const Options *options, Capture *capture)
+{
+    const char *name = args->operands[0];
+    char *program = process_find(name);
+    if (!program && access(name, X_OK) != 0) /* ncu also looks in the current folder */
+        args_fail(args, "%s is no program that can be run; check its path and permissions", name);
+    free(program);
+    if (args->status == EXIT_DONE && capture->against.path)
+        compare_read(args, capture->against, &options->convert, &capture->old_rows);
+    return args->status == EXIT_DONE;
+}
+
+void live_capture(Args *args, LiveCommand *command)
+{
+    Capture capture = {.against.option = "--old-run"};
+    read_arguments(args, command, &capture);
+    if (live_find_gpu(args, command) && inputs_are_ready(args, &command->options, &capture))
+        capture_and_report(args, command, &capture);
+    row_set_free(&capture.old_rows);
+    renames_free(&capture.renames);
+}

@@ -1,0 +1,20 @@
+/* What the live reports share. */
+#ifndef LIVE_REPORT_CELLS_H
+#define LIVE_REPORT_CELLS_H
+
+#include "base/memory.h"
+#include "base/text_table.h"
+
+enum { FLAT_DIGITS = 6 };
+
+/* Each adds a cell, which is empty for an unknown value. */
+void add_number(TextTable *table, double value);
+void add_percent(TextTable *table, double percent);
+/* With its sign, and more decimals the smaller it is. */
+void add_error(TextTable *table, double percent);
+
+/* Prints the table and an empty line, and frees it. */
+void finish_table(TextTable *table, FILE *stream);
+PRINTF_LIKE(2, 3) void print_paragraph(FILE *stream, const char *format, ...);
+
+#endif
