@@ -12,8 +12,9 @@ static uint64_t mix(uint64_t hash, uint64_t word)
 }
 
 /* Eight bytes a step, because every row's kernel name comes through here. */
-static uint64_t hash_of(const char *key, size_t length)
+uint64_t map_hash(const void *bytes, size_t length)
 {
+    const char *key = bytes;
     uint64_t hash = length, word = 0;
     for (; length >= sizeof word; key += sizeof word, length -= sizeof word) {
         memcpy(&word, key, sizeof word);
@@ -53,7 +54,7 @@ void *map_get(const Map *map, const char *key)
     if (!map->count)
         return NULL;
     size_t length = strlen(key);
-    uint32_t slot = *slot_for(map, key, length, hash_of(key, length));
+    uint32_t slot = *slot_for(map, key, length, map_hash(key, length));
     return slot ? map->entries[slot - 1].value : NULL;
 }
 
@@ -61,7 +62,7 @@ MapEntry *map_entry(Map *map, const void *key, size_t length)
 {
     if (map->count * 2 >= map->slot_count)
         add_slots(map);
-    uint64_t hash = hash_of(key, length);
+    uint64_t hash = map_hash(key, length);
     uint32_t *slot = slot_for(map, key, length, hash);
     if (!*slot) {
         map->entries = memory_grow(map->entries, map->count, &map->capacity, sizeof(MapEntry));

@@ -30,4 +30,6 @@ const char *map_intern(Map *map, const char *string);
 /* `free_value` may be NULL. */
 void map_free(Map *map, void (*free_value)(void *));
 
+uint64_t map_hash(const void *bytes, size_t length);
+
 #endif

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "base/unpack.h"
 #include "base/utf16.h"
 
 int spool_create(void)
@@ -46,6 +47,14 @@ static bool copy_bytes(int from, int to)
     return true;
 }
 
+static bool report_no_scratch(const Source *source, Diagnostics *diagnostics)
+{
+    diag_error(diagnostics, source->name, 0,
+               "cannot copy to a scratch file: %s; set TMPDIR to a folder with free space",
+               strerror(errno));
+    return false;
+}
+
 /* Replaces the content with what `fill` makes of it. */
 static bool respool(Source *source, bool (*fill)(int from, int to), Diagnostics *diagnostics)
 {
@@ -55,9 +64,7 @@ static bool respool(Source *source, bool (*fill)(int from, int to), Diagnostics 
         source->descriptor = spool;
         return true;
     }
-    diag_error(diagnostics, source->name, 0,
-               "cannot copy to a scratch file: %s; set TMPDIR to a folder with free space",
-               strerror(errno));
+    report_no_scratch(source, diagnostics);
     if (spool >= 0)
         close(spool);
     return false;
@@ -76,6 +83,42 @@ static bool read_head(Source *source, Diagnostics *diagnostics)
     return true;
 }
 
+static bool refuse_archive(const Source *source, Packing packing, Diagnostics *diagnostics)
+{
+    if (packing_is_archive(packing))
+        diag_error(diagnostics, source->name, 0,
+                   "this is a %s archive; convert the logs in it with 'cprofconv batch FILE -o DIR'",
+                   packing_name(packing));
+    else if (packing_is_unread(packing))
+        diag_error(diagnostics, source->name, 0, PACKING_UNREAD_MESSAGE, packing_name(packing));
+    return packing_is_archive(packing) || packing_is_unread(packing);
+}
+
+/* Replaces compressed content with what it holds. */
+static bool decompress(Source *source, Diagnostics *diagnostics)
+{
+    Packing packing = packing_of(source->head, source->head_length);
+    if (!packing_is_compression(packing))
+        return !refuse_archive(source, packing, diagnostics);
+    Allowance allowance = allowance_for(source->descriptor);
+    Unpacker *unpacker = unpacker_open(source->descriptor, &allowance);
+    size_t length = 0;
+    const char *head = unpacker_head(unpacker, &length), *problem = NULL;
+    bool done = !refuse_archive(source, packing_of(head, length), diagnostics);
+    int spool = done ? spool_create() : -1;
+    if (done && spool < 0) {
+        done = report_no_scratch(source, diagnostics);
+    } else if (done) {
+        done = unpacker_copy(unpacker, spool);
+        if (unpacker_damage(unpacker, &problem))
+            diag_error(diagnostics, source->name, 0, "%s", problem);
+        close(source->descriptor);
+        source->descriptor = spool;
+    }
+    unpacker_close(unpacker);
+    return done && lseek(spool, 0, SEEK_SET) == 0 && read_head(source, diagnostics);
+}
+
 static bool prepare(Source *source, Diagnostics *diagnostics)
 {
     struct stat status;
@@ -89,7 +132,7 @@ static bool prepare(Source *source, Diagnostics *diagnostics)
                     (source->path || lseek(source->descriptor, 0, SEEK_CUR) == 0);
     if (!seekable && !respool(source, copy_bytes, diagnostics))
         return false;
-    if (!read_head(source, diagnostics))
+    if (!read_head(source, diagnostics) || !decompress(source, diagnostics))
         return false;
     if (utf16_recognise(source->head, source->head_length) &&
         !(respool(source, utf16_transcode, diagnostics) && read_head(source, diagnostics)))

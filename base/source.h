@@ -11,7 +11,7 @@ enum { SOURCE_HEAD_SIZE = 256 * 1024 };
 typedef struct {
     char *name;     /* for messages and rows */
     char *path;     /* where its siblings are looked for; NULL for standard input */
-    int descriptor; /* the content: UTF-16 is already UTF-8, and a pipe is spooled */
+    int descriptor; /* the content: decompressed, UTF-16 made UTF-8, a pipe spooled */
     off_t start;    /* past a byte order mark */
     char *head;     /* the first bytes from `start`, terminated, to recognise the format by */
     size_t head_length;

@@ -4,6 +4,7 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/xml.h"
@@ -102,6 +103,24 @@ static char *find_session_file(const Source *project, const ProjectSession *sess
     return found;
 }
 
+/* Why the entry must not be read as a session file, or NULL. */
+static const char *objection_to(const char *project_path, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return "is no regular file";
+    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode))
+        return NULL;
+    char *dot = beside(project_path, ".");
+    char *folder = realpath(dot, NULL), *target = realpath(path, NULL);
+    const char *rest = folder && target ? string_after(target, folder) : NULL;
+    bool inside = rest && (*rest == '/' || strcmp(folder, "/") == 0);
+    free(target);
+    free(folder);
+    free(dot);
+    return inside ? NULL : "is a link that leads to no file in the project's folder";
+}
+
 typedef struct {
     const Source *project;
     Reader *reader;
@@ -127,7 +146,12 @@ static void read_context(Walk *walk, const ProjectSession *session, const Projec
                      context->faulty_counters, entry);
     char *path = beside(project->path, entry), *name = beside(project->name, entry);
     Source source;
-    if (source_open(&source, path, name, diagnostics)) {
+    const char *objection = objection_to(project->path, path);
+    if (objection) {
+        diag_error(diagnostics, project->name, context->line,
+                   "the session file %s %s, so it is not read; put a copy beside the project", entry,
+                   objection);
+    } else if (source_open(&source, path, name, diagnostics)) {
         legacy_log_read(walk->reader, &source, session, &context->passes);
         source_close(&source);
     }
@@ -163,7 +187,7 @@ static void list_session(void *context, const ProjectSession *session)
     for (size_t i = 0; i < session->context_count; i++) {
         char *entry = find_session_file(listing->project, session, &session->contexts[i]);
         char *path = entry ? beside(listing->project->path, entry) : NULL;
-        if (path)
+        if (path && !objection_to(listing->project->path, path))
             listing->found(listing->context, path);
         free(path);
         free(entry);
