@@ -5,7 +5,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PROGRAM := $(BUILD)/cprofconv
 LIBRARY := $(BUILD)/libcprofconv.a
-FOLDERS := base record devices parsers models convert reports live
+FOLDERS := base record devices parsers models convert convert/batch reports live
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-overlength-strings $(if $(WERROR),-Werror)

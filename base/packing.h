@@ -42,7 +42,7 @@ static inline bool packing_is_unread(Packing packing)
 }
 
 /* A format for messages, which takes the packing's name. */
-#define PACKING_UNREAD_MESSAGE                                                                     \
+#define PACKING_UNREAD_MESSAGE \
     "this is packed with %s, which is not read; unpack it, or repack it as tar or zip"
 
 /* What a file may still unpack to. Archives inside it draw on the same allowance. */

@@ -86,9 +86,10 @@ static bool read_head(Source *source, Diagnostics *diagnostics)
 static bool refuse_archive(const Source *source, Packing packing, Diagnostics *diagnostics)
 {
     if (packing_is_archive(packing))
-        diag_error(diagnostics, source->name, 0,
-                   "this is a %s archive; convert the logs in it with 'cprofconv batch FILE -o DIR'",
-                   packing_name(packing));
+        diag_error(
+            diagnostics, source->name, 0,
+            "this is a %s archive; convert the logs in it with 'cprofconv batch FILE -o DIR'",
+            packing_name(packing));
     else if (packing_is_unread(packing))
         diag_error(diagnostics, source->name, 0, PACKING_UNREAD_MESSAGE, packing_name(packing));
     return packing_is_archive(packing) || packing_is_unread(packing);

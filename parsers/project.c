@@ -149,8 +149,8 @@ static void read_context(Walk *walk, const ProjectSession *session, const Projec
     const char *objection = objection_to(project->path, path);
     if (objection) {
         diag_error(diagnostics, project->name, context->line,
-                   "the session file %s %s, so it is not read; put a copy beside the project", entry,
-                   objection);
+                   "the session file %s %s, so it is not read; put a copy beside the project",
+                   entry, objection);
     } else if (source_open(&source, path, name, diagnostics)) {
         legacy_log_read(walk->reader, &source, session, &context->passes);
         source_close(&source);

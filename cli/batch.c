@@ -1,0 +1,183 @@
+/* cprofconv batch PATH... -o DIR */
+#define _GNU_SOURCE /* for the cores that a job was given */
+
+#include <inttypes.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/utf8.h"
+#include "cli/batch_list.h"
+#include "cli/batch_progress.h"
+#include "cli/batch_tables.h"
+#include "cli/command.h"
+#include "cli/reporting.h"
+#include "convert/batch/stamp.h"
+
+static const unsigned char help[] = {
+#include "cli/help/batch.txt.inc"
+    0};
+
+enum { MOST_JOBS = 256 };
+
+typedef struct {
+    Options options;
+    PathList paths;
+    bool listed;
+    double jobs;
+    Text settings; /* the words of the options that shape an output */
+} Request;
+
+static double usable_cores(void)
+{
+    cpu_set_t cores;
+    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return count < MOST_JOBS ? count : MOST_JOBS;
+}
+
+static void take_argument(Args *args, Request *request)
+{
+    int first = args->next - 1;
+    const char *list = NULL;
+    if (args_number(args, "-j", 1, MOST_JOBS, &request->jobs) ||
+        args_number(args, "--jobs", 1, MOST_JOBS, &request->jobs)) {
+        if (request->jobs != floor(request->jobs))
+            args_fail(args, "-j cannot be %g; give a whole number", request->jobs);
+    } else if (args_value(args, "--files-from", &list)) {
+        request->listed = true;
+        if (args->status == EXIT_DONE && !path_list_read(&request->paths, list, args->diagnostics))
+            args->status = EXIT_BAD_INPUT;
+    } else if (!options_take_output(args, &request->options)) {
+        if (!options_take(args, &request->options))
+            args_other(args);
+        else
+            for (int i = first; i < args->next; i++)
+                text_printf(&request->settings, "%s\n", args->words[i]);
+    }
+}
+
+static void check_request(Args *args, Request *request)
+{
+    for (size_t i = 0; i < args->operand_count; i++) {
+        if (strcmp(args->operands[i], "-") == 0)
+            args_fail(args, "batch reads no log from standard input; save it to a file, or give "
+                            "--files-from - for a list of paths");
+        path_list_add(&request->paths, args->operands[i]);
+    }
+    const char *folder = request->options.output;
+    if (!args->operand_count && !request->listed)
+        args_fail(args, "no input is named; give files, folders or archives, or --files-from LIST");
+    if (!folder || !*folder || strcmp(folder, "-") == 0)
+        args_fail(args, "batch writes to a folder; give -o DIR");
+}
+
+/* Beyond the options' words: the format, what a device file held, and this build. */
+static void complete_settings(Request *request, const ReportFormat *format)
+{
+    text_printf(&request->settings, "%s\n" CPROFCONV_VERSION "\n", format->name);
+    struct stat program;
+    if (stat("/proc/self/exe", &program) == 0)
+        text_printf(&request->settings, "%" PRIx64 "\n",
+                    stamp_of_time((uint64_t)program.st_size, program.st_mtim));
+    const NamedDevice *device = &request->options.convert.device;
+    if (!device->given || device->boards.count)
+        return;
+    text_printf(&request->settings, "%s\n", device->own.name);
+    for (const DeviceKey *key = device_keys(); key->key; key++)
+        text_printf(&request->settings, "%a\n", device_get(&device->own, key));
+}
+
+static BatchReport open_report(const void *format, FILE *stream, const ConvertOptions *options)
+{
+    Report report = ((const ReportFormat *)format)->open(stream, options);
+    return (BatchReport){report.sink, report.finish};
+}
+
+static BatchWriter writer_for(const ReportFormat *format)
+{
+    return (BatchWriter){format->extension, format, open_report};
+}
+
+typedef struct {
+    BatchTables tables;
+    BatchProgress progress;
+} Audience;
+
+static void on_result(void *context, const BatchResult *result)
+{
+    Audience *audience = context;
+    batch_tables_add(&audience->tables, result);
+    batch_progress_count(&audience->progress, result);
+}
+
+static void on_busy(void *context, size_t found, const char *file)
+{
+    batch_progress_show(&((Audience *)context)->progress, found, file);
+}
+
+static void conclude(Audience *audience, const char *folder)
+{
+    Text tally = {0};
+    batch_progress_add_tally(&audience->progress, &tally);
+    batch_tables_close(&audience->tables, tally.data);
+    batch_progress_clear(&audience->progress);
+    if (audience->progress.reused)
+        text_printf(&tally, "; %zu unchanged since an earlier run", audience->progress.reused);
+    if (!diag_failed(audience->tables.diagnostics, false)) {
+        text_add(&tally, "\nsee " BATCH_SUMMARY " and " BATCH_MANIFEST " in ");
+        utf8_add_printable(&tally, folder);
+    }
+    fprintf(stderr, "%s\n", tally.data);
+    text_free(&tally);
+}
+
+static ExitStatus convert_all(Args *args, Request *request, const ReportFormat *format)
+{
+    if (format->prepare)
+        format->prepare(&request->options.convert);
+    complete_settings(request, format);
+    BatchPlan plan = {.paths = (const char *const *)request->paths.at,
+                      .path_count = request->paths.count,
+                      .whole_paths = request->listed,
+                      .folder = request->options.output,
+                      .jobs = (size_t)request->jobs,
+                      .options = &request->options.convert,
+                      .settings = request->settings.data,
+                      .output = writer_for(format),
+                      .csv = writer_for(report_format_named("csv"))};
+    /* A limit on file size should fail one output, as a full disk does, and not end the run. */
+    signal(SIGXFSZ, SIG_IGN);
+    bool misused = false;
+    Batch *batch = batch_open(&plan, &misused, args->diagnostics);
+    if (!batch)
+        return misused ? EXIT_USAGE : EXIT_BAD_INPUT;
+    Audience audience = {.progress = batch_progress_new(request->options.strict)};
+    if (batch_tables_open(&audience.tables, batch, &plan, strcmp(format->name, "html") == 0,
+                          args->diagnostics)) {
+        batch_run(batch, (BatchObserver){on_result, on_busy, &audience});
+        conclude(&audience, plan.folder);
+    }
+    batch_close(batch);
+    return audience.progress.failed ? EXIT_BAD_INPUT : options_status(args, &request->options);
+}
+
+static ExitStatus run(Args *args)
+{
+    Request request = {.options = options_new(), .jobs = usable_cores()};
+    while (args_next(args))
+        take_argument(args, &request);
+    if (args->status == EXIT_DONE)
+        check_request(args, &request);
+    /* The name of the output folder says nothing of the format. */
+    const ReportFormat *format =
+        reporting_format(args, &(Options){.format = request.options.format}, "csv");
+    ExitStatus status =
+        args->status == EXIT_DONE ? convert_all(args, &request, format) : args->status;
+    text_free(&request.settings);
+    path_list_free(&request.paths);
+    options_free(&request.options);
+    return status;
+}
+
+const Command batch_command = {"batch", help, run};

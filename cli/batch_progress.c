@@ -1,0 +1,84 @@
+#include "cli/batch_progress.h"
+
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "cli/batch_tables.h"
+
+#define CLEAR_LINE "\r\033[K"
+
+BatchProgress batch_progress_new(bool strict)
+{
+    bool on_terminal = isatty(STDERR_FILENO) && !string_equal(getenv("TERM"), "dumb");
+    return (BatchProgress){.strict = strict, .on_terminal = on_terminal};
+}
+
+static size_t terminal_width(void)
+{
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
+}
+
+void batch_progress_show(BatchProgress *progress, size_t found, const char *file)
+{
+    if (!progress->on_terminal)
+        return;
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    double now = (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    if (progress->line_shown && now - progress->shown_at < 0.1)
+        return;
+    Text line = {0};
+    text_printf(&line, "%zu done of %zu found", progress->inputs, found);
+    if (progress->of_kind[OUTCOME_FAILED])
+        text_printf(&line, ", %zu failed", progress->of_kind[OUTCOME_FAILED]);
+    text_add(&line, ": ");
+    utf8_add_printable(&line, file);
+    fprintf(stderr, CLEAR_LINE "%.*s", (int)utf8_prefix(line.data, terminal_width() - 1),
+            line.data);
+    text_free(&line);
+    progress->line_shown = true;
+    progress->shown_at = now;
+}
+
+void batch_progress_clear(BatchProgress *progress)
+{
+    if (progress->line_shown)
+        fputs(CLEAR_LINE, stderr);
+    progress->line_shown = false;
+}
+
+void batch_progress_count(BatchProgress *progress, const BatchResult *result)
+{
+    progress->inputs++;
+    progress->of_kind[result->kind]++;
+    progress->rows += result->rows;
+    progress->warned += result->warned && result->kind == OUTCOME_CONVERTED;
+    progress->reused += result->reused;
+    bool partial = result->kind == OUTCOME_PARTIAL;
+    bool failed =
+        result->kind == OUTCOME_FAILED || (progress->strict && (partial || result->warned));
+    progress->failed |= failed;
+    if ((failed || partial) && result->messages) {
+        batch_progress_clear(progress);
+        fputs(result->messages, stderr);
+    }
+}
+
+void batch_progress_add_tally(const BatchProgress *progress, Text *tally)
+{
+    text_printf(tally, "%zu input%s", progress->inputs, progress->inputs == 1 ? "" : "s");
+    const char *separator = ": ";
+    for (OutcomeKind kind = OUTCOME_CONVERTED; kind <= OUTCOME_FAILED; kind++) {
+        if (!progress->of_kind[kind])
+            continue;
+        text_printf(tally, "%s%zu %s", separator, progress->of_kind[kind], batch_status_name(kind));
+        if (kind == OUTCOME_CONVERTED && progress->warned)
+            text_printf(tally, " (%zu with warnings)", progress->warned);
+        separator = ", ";
+    }
+    text_printf(tally, "; %zu row%s", progress->rows, progress->rows == 1 ? "" : "s");
+}
