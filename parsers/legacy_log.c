@@ -63,8 +63,8 @@ static void read_header(Log *log)
     if (string_equal(log->legacy.lines.text, text_string(&log->header)))
         return;
     end_body(log);
-    /* Other columns mean another run of the program. */
-    if (log->legacy.rows) {
+    /* Other columns mean another run of the program, unless a version line began one already. */
+    if (log->legacy.rows && log->legacy.device) {
         Run *before = run_hold(log->legacy.reader->run);
         const LoggedDevice *device = log->legacy.device;
         log->legacy.device = NULL;
