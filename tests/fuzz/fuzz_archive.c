@@ -1,0 +1,66 @@
+/* The input is given to a batch, which unpacks it if it can and converts what it finds. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/packing.h"
+#include "convert/batch/batch.h"
+#include "convert/batch/destination.h"
+#include "live/scratch.h"
+#include "reports/report.h"
+#include "tests/fuzz/harness.h"
+
+static BatchReport open_csv(const void *format, FILE *stream, const ConvertOptions *options)
+{
+    (void)format;
+    Report report = report_format_named("csv")->open(stream, options);
+    return (BatchReport){report.sink, report.finish};
+}
+
+static void check_result(void *count, const BatchResult *result)
+{
+    ++*(size_t *)count;
+    const char *output = result->output;
+    if (result->kind != OUTCOME_CONVERTED && !result->reason)
+        abort();
+    if (output && (*output == '/' || string_after(output, "../") || strstr(output, "/../")))
+        abort();
+}
+
+static void ignore_progress(void *context, size_t found, const char *file)
+{
+    (void)context, (void)found, (void)file;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (packing_of((const char *)data, size) == PACKING_NONE)
+        return 0;
+    Diagnostics diagnostics = {0};
+    int descriptor = fuzz_file(data, size);
+    char *path = string_format("/dev/fd/%d", descriptor), *folder = scratch_create(&diagnostics);
+    BatchWriter csv = {".csv", NULL, open_csv};
+    BatchPlan plan = {.paths = (const char *const *)&path,
+                      .path_count = 1,
+                      .folder = folder,
+                      .jobs = 1,
+                      .options = fuzz_options(),
+                      .settings = "",
+                      .output = csv,
+                      .csv = csv};
+    bool misused = false;
+    Batch *batch = folder ? batch_open(&plan, &misused, &diagnostics) : NULL;
+    if (!batch)
+        abort();
+    size_t results = 0;
+    batch_run(batch, (BatchObserver){check_result, ignore_progress, &results});
+    if (!results)
+        abort(); /* every input is accounted for */
+    batch_close(batch);
+    remove_tree(folder);
+    free(folder);
+    free(path);
+    close(descriptor);
+    diag_free(&diagnostics);
+    return 0;
+}
