@@ -1,0 +1,89 @@
+#include "convert/sensitivity.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "convert/time_noise.h"
+
+const char *trial_option(Trial trial)
+{
+    static const char *const options[TRIAL_COUNT] = {"--slow-memory", "--slow-core",
+                                                     "--memory-only", "--math-only"};
+    return options[trial];
+}
+
+/* The scatter of a run's launches, and on top of it what the user knows of whole runs. */
+static Noisy time_of(const Row *row, double noise)
+{
+    if (!row)
+        return (Noisy){UNKNOWN, UNKNOWN};
+    double time = row->estimate.time_us, margin = time_margin_us(row);
+    return (Noisy){time, known(noise) ? hypot(known_or(margin, 0), noise * time) : margin};
+}
+
+/* One log may hold a kernel and its variants; the others in it would be set against themselves. */
+static bool is_itself(const Row *a, const Row *b)
+{
+    return string_equal(a->file, b->file) && string_equal(a->session, b->session) &&
+           string_equal(a->symbol, b->symbol) && a->launches == b->launches &&
+           a->estimate.time_us == b->estimate.time_us;
+}
+
+static void find_partners(const Experiment *experiment, Trial trial, Subject *subjects,
+                          Diagnostics *diagnostics)
+{
+    const RowSet *base = &experiment->base, *other = &experiment->trials[trial];
+    size_t count = 0, timed = 0;
+    Match *matches = match_rows(base, other, experiment->rules[trial], &count, diagnostics);
+    for (size_t i = 0; i < base->count; i++) {
+        const Row *row = &base->rows[i], *partner = matches[i].row[NEW];
+        if (!partner || row->kind != KIND_KERNEL || is_itself(row, partner))
+            continue;
+        subjects[i].trials[trial] = partner;
+        timed += known(partner->estimate.time_us / row->estimate.time_us);
+    }
+    free(matches);
+    const char *name = base->rows->device_name, *other_name = other->rows->device_name;
+    if (!timed)
+        diag_error(
+            diagnostics, other->rows->file, 0,
+            "%s has no timed kernel in common with the base run, or is that same run; record "
+            "times, and put --map BASE=NAME after it for a renamed kernel",
+            trial_option(trial));
+    else if (*name && *other_name && !string_equal(name, other_name))
+        diag_warning(diagnostics, other->rows->file, 0,
+                     "this run is from a %s and the base run from a %s, so the times say little; "
+                     "make all runs on one card",
+                     other_name, name);
+}
+
+static int by_total_time(const void *first, const void *second)
+{
+    const Row *a = ((const Subject *)first)->base, *b = ((const Subject *)second)->base;
+    double difference = known_or(b->total_time_us, -1) - known_or(a->total_time_us, -1);
+    return difference != 0 ? (difference > 0) - (difference < 0) : (a > b) - (a < b);
+}
+
+Subject *experiment_judge(const Experiment *experiment, size_t *count, Diagnostics *diagnostics)
+{
+    const RowSet *base = &experiment->base;
+    Subject *subjects = memory_zeroed(base->count, sizeof *subjects);
+    for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
+        if (experiment->trials[trial].count)
+            find_partners(experiment, trial, subjects, diagnostics);
+    *count = 0;
+    for (size_t i = 0; i < base->count; i++) {
+        if (base->rows[i].kind != KIND_KERNEL)
+            continue;
+        Subject subject = subjects[i];
+        subject.base = &base->rows[i];
+        Noisy times[TRIAL_COUNT];
+        for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
+            times[trial] = time_of(subject.trials[trial], experiment->noise);
+        subject.result =
+            sensitivity_of(time_of(subject.base, experiment->noise), times, experiment->drop);
+        subjects[(*count)++] = subject;
+    }
+    qsort(subjects, *count, sizeof *subjects, by_total_time);
+    return subjects;
+}
