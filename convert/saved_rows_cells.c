@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "models/survey.h"
+
 /* Sets `*cell` to the value that `name` calls `word`; leaves it alone if there is none. */
 #define LOOK_UP(Type, cell, name, count, word)      \
     for (int value = 0; value < (count); value++) { \
@@ -82,10 +84,13 @@ static void complete_efficiency(Estimate *estimate, Direction direction)
 {
     const Traffic *useful = &estimate->traffic[LEVEL_USEFUL][direction];
     const Traffic *raw = &estimate->traffic[LEVEL_RAW][direction];
+    Figure ratio = ratio_pct(useful->bytes, raw->bytes);
+    if (!figure_known(ratio))
+        ratio = ratio_pct(useful->gbs, raw->gbs);
     Figure *efficiency = &estimate->efficiency_pct[direction];
-    bool sound = figure_complete(useful->gbs) && figure_complete(raw->gbs);
-    *efficiency = figure_exact(
-        efficiency->value, sound ? basis_weaker(useful->gbs.basis, raw->gbs.basis) : BASIS_ASSUMED);
+    *efficiency = figure_exact(efficiency->value, ratio.basis ? ratio.basis : BASIS_MEASURED);
+    if (figure_known(*efficiency))
+        efficiency->bound = ratio.bound;
 }
 
 /* Puts back what the saved totals and shares rested on, so that assess() gives them again. */
@@ -117,7 +122,7 @@ static void complete_device(Row *row, const Boards *boards, Device *device)
     if (matches.count)
         device->cc = matches.boards[0]->device.cc;
     row->device = device;
-    row->generation = GENERATION_UNKNOWN;
+    row->generation = generation_of(device_cc(device));
 }
 
 const char *saved_cells_read(const JsonValue *object, const Columns *columns, const Boards *boards,

@@ -81,23 +81,6 @@ static bool derive_rates(Work *work)
     return any;
 }
 
-static Figure ratio_pct(Figure useful, Figure raw)
-{
-    if (!figure_known(useful) || !(raw.value > 0))
-        return NO_FIGURE;
-    static const Bound inverse[] = {BOUND_NONE, BOUND_AT_MOST, BOUND_AT_LEAST};
-    Figure ratio = figure_exact(
-        100 * useful.value / raw.value,
-        useful.basis == BASIS_STATED ? raw.basis : basis_weaker(useful.basis, raw.basis));
-    /* Two bounds that pull apart bound nothing, so the ratio holds only for the part that was
-     * recorded. */
-    if (useful.bound != BOUND_NONE && useful.bound == raw.bound)
-        ratio.basis = BASIS_ASSUMED;
-    else
-        ratio.bound = bound_joined(useful.bound, inverse[raw.bound]);
-    return ratio;
-}
-
 static void derive_efficiency(Work *work, Direction direction)
 {
     const Traffic *useful = &work->estimate->traffic[LEVEL_USEFUL][direction];

@@ -3,7 +3,7 @@
 #include "models/rate_pairs.h"
 #include "models/work.h"
 
-static Generation generation_of(int cc)
+Generation generation_of(int cc)
 {
     static const struct {
         int from;

@@ -17,6 +17,9 @@ typedef struct {
     bool broadcasts_count;  /* an efficiency above 100% */
 } Survey;
 
+/* `cc` is the compute capability times ten. */
+Generation generation_of(int cc);
+
 void survey_launch(Survey *survey, const Launch *launch, const Device *device);
 /* Fills in the part of `setting` below `word_size_stated`. `gb_base` is the user's, or UNKNOWN. */
 void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, double gb_base,
