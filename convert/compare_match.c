@@ -93,9 +93,11 @@ static void count_candidates(Matcher *matcher, Side side, MatchKind kind)
     Entry *others = matcher->entries[!side];
     for (size_t i = 0; i < matcher->count[side]; i++) {
         Entry *entry = &matcher->entries[side][i];
-        entry->candidates = 0;
         entry->free_candidate = NULL;
-        for (size_t k = 0; entry->kind == MATCH_NONE && k < matcher->count[!side]; k++) {
+        if (entry->kind != MATCH_NONE)
+            continue;
+        entry->candidates = 0;
+        for (size_t k = 0; k < matcher->count[!side]; k++) {
             if (!meet(matcher, entry, &others[k], kind))
                 continue;
             entry->candidates++;

@@ -17,8 +17,8 @@ static void add_pair(TextTable *table, const Pair *pair)
         text_table_add(table, number_plain(row->launches, 0).text);
         for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
             text_table_add(table, compare_side_text(pair, measure, side).text);
-        Verdict verdict = row->assessment.verdict;
-        text_table_add(table, verdict == VERDICT_UNKNOWN ? "" : verdict_name(verdict));
+        bool any_share = known(row->assessment.memory_pct) || known(row->estimate.compute_pct);
+        text_table_add(table, any_share ? verdict_name(row->assessment.verdict) : "");
     }
     for (size_t i = 0; i < FIRST_MEASURE; i++)
         text_table_add(table, "");

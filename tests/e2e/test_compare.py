@@ -1,0 +1,265 @@
+"""compare: matching, changes and their marks, saved JSON, and the check for CI."""
+
+import csv
+import io
+import json
+import statistics
+
+from harness import FIXTURES
+from time_logs import LogCase, log_text
+
+TESLA = "gridsizeX,threadblocksizeX,cta_launched,gld_32b,gld_64b,gld_128b"
+FERMI = "gridsizeX,threadblocksizeX,sm_cta_launched,l1_global_load_hit,l1_global_load_miss,"
+FERMI += "uncached_global_load_transaction"
+SESSION = FIXTURES / "legacy" / "session.csv"
+SAVED = FIXTURES / "compare" / "saved_schema_1.json"
+
+
+class Matching(LogCase):
+    def matches(self, old, new, *options, status=0):
+        logs = [self.log({name: [10] for name in names}) for names in (old, new)]
+        rows = self.rows("compare", *logs, *options, status=status)
+        return {(r["old_symbol"], r["new_symbol"]): r["match"] for r in rows}
+
+    def test_spellings_of_one_kernel_meet(self):
+        for old, new, how in (
+            ("_Z5scalePfi", "_Z5scalePfi", "symbol"),
+            ("_Z5scalePKfi", "scale(float const *, int)", "name"),
+            ("__globfunc__Z5scalePfi", "_Z5scalePfi", "name"),
+            ("_Z4scanIfLi4EEvPT_", "void scan<float, int=4>(float*)", "name"),
+            ("_Z4scanIfLi4EEvPT_", "void scan<float, (int)4>(T1 *)", "bare-name"),
+            ("scale", "_Z5scalePfi", "bare-name"),
+            ("scan", "_ZN2ns4scanIfLi4EEEvPT_", "short-name"),
+            ("void scan<float, in...", "_Z4scanIfLi4EEvPT_", "cut-name"),
+            ("transposeCoal...", "transposeCoalesced(float*)", "cut-name"),
+            ("_Z18transposeCoal", "transposeCoalesced(float*)", "cut-name"),
+            ("scale(float*, unsig", "scale", "cut-name"),
+        ):
+            with self.subTest(old=old, new=new):
+                self.assertEqual(self.matches([old], [new]), {(old, new): how})
+                self.assertEqual(self.matches([new], [old]), {(new, old): how})
+
+    def test_different_kernels_do_not(self):
+        for old, new in (
+            ("transpose", "transpose_naive"),
+            ("scan<4>(float*)", "scan<8>(float*)"),
+            ("a::scan(float*)", "b::scan(float*)"),
+            ("a::scan<4>", "scan<8>"),
+            ("scale(float*, unsig", "scale_more(float*)"),
+        ):
+            with self.subTest(old=old, new=new):
+                found = self.matches([old], [new])
+                self.assertEqual(found, {(old, None): "unmatched", (None, new): "unmatched"})
+                self.assertIn("no kernel in common", self.stderr)
+
+    def test_a_name_that_fits_several_is_paired_with_none(self):
+        found = self.matches(["scan"], ["scan<4>(int)", "scan<8>(int)"])
+        self.assertEqual(list(found.values()), ["ambiguous"] * 3)
+        self.assertIn("'scan' could be any of 2", self.stderr)
+
+    def test_leftover_overloads_are_not_paired_by_elimination(self):
+        found = self.matches(["f(int)", "f(float)"], ["f(int)", "f(double)"])
+        self.assertEqual(found[("f(int)", "f(int)")], "symbol")
+        self.assertEqual(found[("f(float)", None)], "ambiguous")
+
+    def test_map_settles_renames_and_doubts(self):
+        found = self.matches(["a", "b"], ["a", "b"], "--map", "a=b", "--map", "b=a")
+        self.assertEqual(found, {("a", "b"): "map", ("b", "a"): "map"})
+        old, new = "s<int=4>(int)", "_Z1tILi8EEvi"
+        found = self.matches([old], [new, "t<2>(int)"], "--map", "s<int=4>=t<8>")
+        self.assertEqual(found[(old, new)], "map")
+
+    def test_a_map_that_pairs_nothing_is_an_error(self):
+        self.matches(["a"], ["a"], "--map", "a=typo", status=1)
+        self.assertIn("1 old and 0 new", self.stderr)
+
+    def test_copies_meet_by_direction(self):
+        found = self.matches(["k", "memcpyHtoD", "memcpyDtoH"], ["k", "[CUDA memcpy DtoH]"])
+        self.assertEqual(found[("memcpyDtoH", "[CUDA memcpy DtoH]")], "direction")
+        self.assertEqual(found[("memcpyHtoD", None)], "unmatched")
+
+    def test_by_config_pairs_equal_shapes(self):
+        columns = "gridsizeX,threadblocksizeX"
+        old = self.log({"k": [(10, 8, 64), (40, 32, 64)]}, columns=columns)
+        new = self.log({"k": [(10, 32, 64), (5, 8, 64)]}, columns=columns)
+        rows = self.rows("compare", old, new, "--by", "config")
+        self.assertEqual({r["old_blocks"]: r["speedup"] for r in rows}, {8: 2, 32: 4})
+
+
+class Changes(LogCase):
+    def across_generations(self):
+        old = self.log({"k": [(1000, 1000, 256, 100, 0, 50000, 0)]}, device="", columns=TESLA)
+        new = self.log({"k": [(400, 1500, 256, 100, 0, 25000, 0)]}, device="", columns=FERMI)
+        return old, new, "--old-device", "gtx280", "--new-device", "gtx480"
+
+    def test_each_side_has_its_own_device_and_definitions(self):
+        (row,) = self.rows("compare", *self.across_generations())
+        self.assert_near(row["old_raw_gbs"], 50000 * 64 * 10 / 1000e3)
+        self.assert_near(row["new_raw_gbs"], 25000 * 128 * 15 / 400e3)
+        self.assert_near(row["raw_change_pct"], 100 * (120 / 32 - 1))
+        self.assertEqual((row["speedup"], row["time_change_pct"]), (2.5, -60))
+        self.assertEqual((row["old_raw_bound"], row["new_useful_gbs"]), ("at-least", None))
+        self.assertIsNone(row["useful_change_pct"])
+        self.assertIn("definitions-differ", row["raw_marks"])
+        self.assertIn("definitions-differ", row["peak_marks"])  # DRAM against L2
+        self.assertIsNone(row["time_marks"])
+
+    def test_one_generation_has_one_definition(self):
+        old = self.across_generations()[0]
+        (row,) = self.rows("compare", old, old, "--old-device", "gtx280", "--new-device", "gtx285")
+        self.assertNotIn("definitions-differ", row["raw_marks"])
+
+    def test_a_device_file_serves_one_side(self):
+        old, new, *_ = self.across_generations()
+        board = self.folder / "board.json"
+        self.run_program("devices", "gtx470", "--save", board)
+        (row,) = self.rows("compare", old, new, "--device", "gtx280", "--new-device-file", board)
+        self.assertEqual([row["old_device"][-3:], row["new_device"][-3:]], ["280", "470"])
+
+    def test_a_bound_on_one_side_bounds_the_change(self):
+        both = "gld_32b,gld_64b,gld_128b,gst_32b,gst_64b,gst_128b"
+        options = {"device": "GeForce GTX 280"}
+        whole = self.log({"k": [(1000, 0, 9000, 0, 0, 9000, 0)]}, columns=both, **options)
+        part = self.log({"k": [(1000, 0, 9000, 0)]}, columns=both[:24], **options)
+        self.assertIn("at-least", self.rows("compare", whole, part)[0]["raw_marks"])
+        self.assertIn("at-most", self.rows("compare", part, whole)[0]["raw_marks"])
+
+    def test_a_change_inside_the_noise_is_marked(self):
+        old = self.log({"noisy": [90, 100, 110], "steady": [99.9, 100, 100.1]})
+        new = self.log({"noisy": [95, 105, 115], "steady": [104.9, 105, 105.1]})
+        rows = {r["kernel"]: r for r in self.rows("compare", old, new)}
+        self.assertEqual(rows["noisy"]["time_marks"], "within-ranges")
+        self.assert_near(rows["noisy"]["old_time_high"], 100 + 4.303 * 10 / 3**0.5)
+        self.assertIsNone(rows["steady"]["time_marks"])
+        table = self.run_program("compare", old, new).stdout
+        self.assertRegex(table, r"within noise +\(\+5\.0%\)")
+        self.assertRegex(table, r"1\.05x slower +\+5\.0%")
+
+    def test_the_table_fits_the_page_and_lists_the_unmatched(self):
+        name = "a_namespace::" + "a_very_long_kernel_name_" * 6
+        counters = [(1234.5, 1000, 256, 100, 7, 50000, 9)] * 2
+        options = {"device": "GeForce GTX 280", "columns": TESLA}
+        old = self.log({name + "a": counters, name + "b": counters, "gone": counters}, **options)
+        new = self.log({name + "a": counters, name + "b": counters, "come": counters}, **options)
+        table = self.run_program("compare", old, new).stdout
+        self.assertLessEqual(max(map(len, table.splitlines())), 100)
+        self.assertRegex(table, r"only in old +gone")
+        self.assertRegex(table, r"only in new +come")
+
+    def test_names_stay_text(self):
+        log = self.log({"=k<script>alert(1)</script>": [10], "\x1b[2Jx": [5]})
+        outputs = {
+            form: self.run_program("compare", log, log, "--format", form).stdout
+            for form in ("table", "csv", "html")
+        }
+        self.assertIn("=k&lt;script&gt;", outputs["html"])
+        self.assertNotIn("<script>alert", outputs["html"])
+        self.assertNotIn("\x1b", "".join(outputs.values()))
+        self.assertTrue(next(csv.DictReader(io.StringIO(outputs["csv"])))["kernel"][0] == "'")
+
+
+class Runs(LogCase):
+    def setUp(self):
+        super().setUp()
+        text = log_text({"k": [10]}) + log_text({"k": [40]}, device="Tesla C2050")
+        self.both = self.write("both.csv", text)
+
+    def test_several_runs_need_a_choice(self):
+        done = self.run_program("compare", self.both, self.both, "--old-run", "1", status=2)
+        self.assertRegex(done.stderr, "--new-run N .*GTX 480; 2 = .*C2050")
+        self.run_program("compare", self.both, self.both, "--old-run=1", "--new-run=3", status=2)
+
+    def test_a_run_is_chosen_by_number_or_name_in_logs_and_saved_files(self):
+        saved = self.folder / "both.json"
+        self.run_program(self.both, "-o", saved)
+        for path in (self.both, saved):
+            (row,) = self.rows("compare", path, path, "--old-run", "c2050", "--new-run", "1")
+            self.assertEqual(row["speedup"], 4)
+
+    def test_wrong_usage(self):
+        log = self.log({"k": [1]})
+        for words in ([log], ["-", "-"], [log, log, "--by", "launch"], [log, log, "-o", log]):
+            self.run_program("compare", *words, status=2)
+        self.run_program("compare", log, self.folder / "absent.csv", status=1)
+
+
+class FailSlower(LogCase):
+    def check(self, new, status, *options):
+        old = self.log({"a": [100], "b": [100], "memcpyHtoD": [100]})
+        words = ("compare", old, self.log(new), "--fail-slower", "5%", *options)
+        return self.run_program(*words, status=status)
+
+    def test_the_limit(self):
+        self.check({"a": [105], "b": [10], "memcpyHtoD": [900]}, 0)
+        done = self.check({"a": [105.1], "b": [10]}, 1)
+        self.assertIn("'a' is 5.10% slower", done.stderr)
+        self.assertIn("1.05x slower", done.stdout)
+
+    def test_nothing_compared_is_no_pass(self):
+        self.assertIn("nothing is proved", self.check({"c": [1], "memcpyHtoD": [1]}, 1).stderr)
+
+    def test_a_lost_kernel_is_a_warning(self):
+        self.assertIn("cannot judge 'b'", self.check({"a": [100]}, 0).stderr)
+        self.check({"a": [100]}, 1, "--strict")
+
+
+class Saved(LogCase):
+    def test_schema_1_still_opens(self):
+        (row,) = self.rows("compare", SAVED, SAVED, "--kernel", "BlackScholes")
+        self.assert_near(row["old_raw_gbs"], 32.4, percent=1)
+        self.assertEqual((row["old_raw_basis"], row["old_raw_bound"]), ("scaled", "at-least"))
+        self.assertEqual(row["old_device"], "GeForce GTX 480")
+
+    def test_every_way_of_saving_gives_the_logs_own_figures(self):
+        times = [100, 110, 300, 340, 320]
+        launches = [(t, 150 * (1 + t // 200), 256, 10 * (1 + t // 200), 7, t, 0) for t in times]
+        log = self.log({"k": launches, "other": launches[:1]}, columns=FERMI)
+        for name, *options in (
+            ["a.json"],
+            ["b.jsonl"],
+            ["c.json", "--by", "launch"],
+            ["d.jsonl", "--by", "config"],
+            ["e.json", "--show-counters"],
+            ["f.jsonl", "--show-counters", "--by", "launch"],
+        ):
+            with self.subTest(options):
+                self.run_program(log, "-o", self.folder / name, *options)
+                row, _ = self.rows("compare", log, self.folder / name)
+                self.assertEqual((row["new_launches"], row["new_time_us"]), (5, 234))
+                margin = 2.776 * statistics.stdev(times) / 5**0.5
+                self.assert_near(row["new_time_high"], 234 + margin)
+                self.assert_near(row["new_raw_gbs"], (sum(times) + 35) * 128 * 15 / 1170e3)
+                for column in ("raw_basis", "raw_bound", "peak_level", "verdict", "notes"):
+                    self.assertEqual(row["new_" + column], row["old_" + column], column)
+
+    def altered(self, change):
+        document = json.loads(SAVED.read_text())
+        change(document)
+        return self.write("altered.json", json.dumps(document, indent=1))
+
+    def test_later_columns_and_notes_are_ignored(self):
+        path = self.altered(lambda d: d["rows"][0].update(warp_drive=[9], notes="novel;ecc"))
+        self.assertIn("ecc", [r["old_notes"] for r in self.rows("compare", path, SAVED)])
+
+    def test_what_is_no_saved_conversion_is_refused(self):
+        for change, message in (
+            (lambda d: d.update(schema=2), "schema 2"),
+            (lambda d: d.pop("schema"), "no saved conversion"),
+            (lambda d: d["rows"][0].update(time_us="fast"), "'time_us'"),
+            (lambda d: d["rows"][0].update(launches=0), "'launches'"),
+            (lambda d: d.update(rows=[]), "no kernel"),
+        ):
+            with self.subTest(message):
+                done = self.run_program("compare", self.altered(change), SAVED, status=1)
+                self.assertIn(message, done.stderr)
+        cut = self.write("cut.json", SAVED.read_text()[:900])
+        self.assertIn("not valid JSON", self.run_program("compare", cut, SAVED, status=1).stderr)
+        own = self.run_program("compare", SAVED, SAVED, "--format", "json").stdout
+        done = self.run_program("compare", "-", SAVED, stdin=own, status=1)
+        self.assertIn("no saved conversion", done.stderr)
+
+    def test_another_device_does_not_rescale_saved_figures_in_silence(self):
+        self.rows("compare", SAVED, SESSION, "--device", "gtx480")
+        self.assertNotIn("stand as they were", self.stderr)
+        self.rows("compare", SAVED, SESSION, "--device", "gtx470")
+        self.assertIn("stand as they were", self.stderr)
