@@ -103,6 +103,8 @@ static Diagnostic *report_note(Track *track, NoteIndex index, Diagnostics *diagn
     size_t line = track->first[index].line;
     if (index == NOTE_INDEX_FOREIGN_COUNTERS)
         return report_foreign(track, line, diagnostics);
+    if (index == NOTE_INDEX_IMPOSSIBLE && track->run->typed)
+        return NULL; /* calc has an error of its own */
 
     Severity severity = notes_have(NOTES_HARMLESS, index) ? SEVERITY_NOTE : SEVERITY_WARNING;
     if (index == NOTE_INDEX_IMPOSSIBLE && known(track->setting.device.peak_gbs))

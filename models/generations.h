@@ -25,6 +25,8 @@ void metrics_apply_efficiency(Work *work);
 void duration_model(Work *work);
 /* The shares of the arithmetic and memory peaks, and how far the grid fills the device. */
 void load_model(Work *work);
+/* For figures that were typed in: takes stated bytes across the bus, and judges a claim. */
+void typed_model(Work *work);
 /* Notes what is impossible or suspect. */
 void check_plausibility(Work *work);
 /* Records the tempting wrong readings of this launch's counters. */

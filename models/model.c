@@ -109,6 +109,8 @@ static void model_kernel(Work *work)
     if (!roles_empty(&launch->present))
         model_counters(work);
     load_model(work);
+    if (launch->run->typed)
+        typed_model(work);
     bool any = derive_rates(work);
     derive_efficiency(work, READ);
     derive_efficiency(work, WRITE);

@@ -43,6 +43,7 @@ typedef struct {
     NvprofEra era;
     bool six_decimals;  /* rates are printed to six decimals, as in nvprof's CSV */
     bool normalised;    /* counters are per block */
+    bool typed;         /* the figures were typed in, and come from no log */
     bool keep_readings; /* --show-counters wants every logged counter */
     Notes notes;        /* apply to every launch */
     Passes passes;
