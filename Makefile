@@ -10,6 +10,7 @@ FOLDERS := base record devices parsers models convert convert/batch reports live
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-overlength-strings $(if $(WERROR),-Werror)
 PACKAGES := libxml-2.0 sqlite3 libarchive jansson zlib
+# pkg-config is asked when a recipe runs, by which time `make deps` has installed it.
 CPPFLAGS += -I. -I$(BUILD) -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 	-DCPROFCONV_VERSION='"$(VERSION)"' \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
@@ -24,6 +25,9 @@ CLI_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard cli/*.c))
 # Data files that a source file includes as the bytes of an array: #include "devices/boards.tsv.inc"
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(wildcard \
 	$(addsuffix /*.tsv,$(FOLDERS)) reports/page/* cli/help/*.txt))
+
+# What needs a package waits for `deps` when that is a goal too, so that `make -j deps demo` works.
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 .PHONY: all help deps demo clean FORCE
 .DELETE_ON_ERROR:
@@ -50,13 +54,13 @@ $(BUILD)/%.inc: %
 	@od -An -v -tx1 $< | sed 's/ \([0-9a-f][0-9a-f]\)/0x\1,/g' > $@
 .SECONDARY: $(EMBEDDED)
 
-# Ordered after `deps` when both are asked for, so that `make -j deps demo` works.
-$(BUILD)/packages-found: scripts/deps.sh | $(filter deps,$(MAKECMDGOALS))
-	@CC='$(CC)' sh scripts/deps.sh check
+$(EXTRA_OBJECTS): | $(BUILD)/packages-found
+$(BUILD)/packages-found: scripts/deps.sh | $(AFTER_DEPS)
+	@CC='$(CC)' CUDA='$(CUDA)' sh scripts/deps.sh check
 	@mkdir -p $(@D) && touch $@
 
 deps: ## install the missing Debian or Ubuntu packages
-	@sh scripts/deps.sh install
+	@CUDA='$(CUDA)' sh scripts/deps.sh install
 
 demo: $(PROGRAM) ## run the main job
 	$(PROGRAM) fixtures/legacy/session.csv --device gtx480

@@ -1,30 +1,48 @@
 #!/bin/sh
-# deps.sh check: name the packages that the build lacks. deps.sh install [PACKAGE...]: install
-# what the build and the tests lack, and any further packages named.
+# The Debian and Ubuntu packages that the project needs.
+#   deps.sh check                     name the packages that the build lacks
+#   deps.sh need COMMAND:PACKAGE...   name the packages of the commands that are missing
+#   deps.sh install [PACKAGE...]      install what the build and the tests lack, and those named
 set -eu
 
+CC=${CC:-cc}
 # Each entry is HEADER:PACKAGE.
 libraries="stdio.h:libc6-dev csv.h:libcsv-dev libxml/parser.h:libxml2-dev sqlite3.h:libsqlite3-dev
 archive.h:libarchive-dev jansson.h:libjansson-dev zlib.h:zlib1g-dev
 libiberty/demangle.h:libiberty-dev"
 for_tests="libcmocka-dev python3"
+missing=""
+
+look_for_commands() {
+    for entry in "$@"; do
+        command -v "${entry%:*}" >/dev/null || missing="$missing ${entry##*:}"
+    done
+}
+
+look_for_headers() {
+    flags=$(pkg-config --cflags libxml-2.0 2>/dev/null || echo -I/usr/include/libxml2)
+    for entry in "$@"; do
+        # shellcheck disable=SC2086 # these hold several words
+        echo "#include <${entry%:*}>" | $CC ${CPPFLAGS:-} $flags -E - >/dev/null 2>&1 ||
+            missing="$missing ${entry#*:}"
+    done
+}
+
+fail_if_missing() {
+    [ -z "$missing" ] && return
+    echo "missing packages:$missing; $1" >&2
+    exit 1
+}
 
 check() {
-    missing=""
-    command -v pkg-config >/dev/null || missing=" pkg-config"
-    if command -v "${CC%% *}" >/dev/null; then
-        flags=$(pkg-config --cflags libxml-2.0 2>/dev/null || true)
-        for library in $libraries; do
-            # shellcheck disable=SC2086 # both hold several words
-            echo "#include <${library%:*}>" | $CC $flags -E - >/dev/null 2>&1 ||
-                missing="$missing ${library#*:}"
-        done
-    else
-        missing="$missing gcc"
-    fi
-    [ -z "$missing" ] && return
-    echo "missing packages:$missing; run 'make deps' on Debian or Ubuntu, or install them" >&2
-    exit 1
+    compiler=${CC%% *}
+    case $compiler in cc) package=gcc ;; *) package=${compiler##*/} ;; esac
+    look_for_commands "$compiler:$package" pkg-config:pkg-config
+    # nvcc compiles the host's part with g++.
+    [ "${CUDA:-no}" = no ] || look_for_commands g++:g++
+    # shellcheck disable=SC2086 # a list of entries
+    if command -v "$compiler" >/dev/null; then look_for_headers $libraries; fi
+    fail_if_missing "run 'make deps' on Debian or Ubuntu, or install their equivalents"
 }
 
 install_missing() {
@@ -32,31 +50,40 @@ install_missing() {
         echo "'make deps' needs apt-get; install your system's equivalents of: $*" >&2
         exit 1
     fi
-    missing=""
     for package in "$@"; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' ||
             missing="$missing $package"
     done
     [ -z "$missing" ] && return
     as_root=""
-    [ "$(id -u)" -eq 0 ] || as_root=sudo
+    if [ "$(id -u)" -ne 0 ]; then
+        command -v sudo >/dev/null || fail_if_missing "there is no sudo, so run 'make deps' as root"
+        as_root=sudo
+    fi
     echo "installing:$missing"
-    $as_root apt-get update -qq
+    # One unreachable third-party source fails the update, though the packages can still be had.
+    $as_root apt-get update -qq || true
     # shellcheck disable=SC2086 # a list of packages
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+    $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $missing >/dev/null
 }
 
-CC=${CC:-cc}
-case ${1:-} in
+action=${1:-}
+[ $# -eq 0 ] || shift
+case $action in
 check) check ;;
+need)
+    look_for_commands "$@"
+    fail_if_missing "install them, as with apt-get install"
+    ;;
 install)
-    shift
-    for library in $libraries; do set -- "$@" "${library#*:}"; done
+    for entry in $libraries; do set -- "$@" "${entry#*:}"; done
+    [ "${CUDA:-no}" = no ] || set -- "$@" g++
     # shellcheck disable=SC2086 # a list of packages
     install_missing gcc pkg-config $for_tests "$@"
     ;;
 *)
-    echo "usage: $0 check | install [PACKAGE...]" >&2
+    sed -n 's/^#   /usage: /p' "$0" >&2
     exit 2
     ;;
 esac
