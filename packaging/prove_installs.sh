@@ -1,0 +1,97 @@
+#!/bin/bash
+# Proves that the package, the tarball and a clone each install a program that runs the main job
+# with its sources gone, and that each can be removed whole. It takes the last commit, needs root,
+# and installs the package on this machine for a moment.
+set -euo pipefail
+
+repository=$(git rev-parse --show-toplevel)
+work=$(mktemp -d)
+package_is_ours=no
+
+clean_up() {
+    [[ $package_is_ours == no ]] || dpkg --purge cprofconv >/dev/null
+    rm -rf "$work"
+}
+trap clean_up EXIT
+
+fail() {
+    echo "$0: $*" >&2
+    exit 1
+}
+
+# Shows the output only of a command that fails.
+quietly() {
+    "$@" >"$work/log" 2>&1 || { cat "$work/log" && fail "failed: $*"; }
+}
+
+# PREFIX with|without: the installation works, and has live mode or lacks it.
+check_installed() {
+    local program=$1/bin/cprofconv
+    "$program" session.csv --device gtx480 >"$work/log"
+    grep -qwF 32.4 "$work/log" || fail "$program does not give 32.4 GB/s"
+    [[ $("$program" --version) == *"($2 live mode)"* ]] || fail "$program is not $2 live mode"
+    [[ $(man -M "$1/share/man" cprofconv) == *--device* ]] || fail "no man page under $1"
+    [[ -s $1/share/bash-completion/completions/cprofconv ]] || fail "no completion under $1"
+    echo "$program runs the main job, $2 live mode"
+}
+
+check_removed() {
+    local left
+    left=$(find "$1" ! -type d -o -name '*cprofconv*')
+    [[ -z $left ]] || fail "uninstall left $left"
+}
+
+build_from_clone() {
+    git clone -q "file://$repository" "$work/clone"
+    quietly make -C "$work/clone" CUDA=yes install deb dist PREFIX="$work/from clone"
+    mv "$work"/clone/build/cprofconv[-_]*.{deb,tar.gz} "$work"
+    rm -rf "$work/clone"
+}
+
+# The tarball is built with no CUDA, and tested with neither git nor the corpus beside it.
+build_from_tarball() {
+    tar -xzf "$work"/*.tar.gz -C "$work"
+    local sources=("$work"/cprofconv-*/)
+    quietly make -C "${sources[0]}" CUDA=no test
+    echo "the tarball's tests: $(grep -E '^[0-9]+ passed' "$work/log")"
+    quietly make -C "${sources[0]}" CUDA=no install dist PREFIX="$work/from-tarball"
+    cmp "${sources[0]}"/build/*.tar.gz "$work"/*.tar.gz || fail "make dist is not reproducible"
+    rm -rf "${sources[0]}"
+}
+
+prove_package() {
+    local files file
+    lintian --allow-root --fail-on error,warning "$work"/*.deb
+    package_is_ours=yes
+    quietly dpkg --install "$work"/*.deb
+    check_installed /usr with
+    files=$(dpkg --listfiles cprofconv | grep cprofconv)
+    quietly dpkg --purge cprofconv
+    package_is_ours=no
+    for file in $files; do
+        [[ ! -e $file ]] || fail "removing the package left $file"
+    done
+}
+
+prove_uninstall() {
+    tar -xzf "$work"/*.tar.gz -C "$work"
+    for prefix in "$work/from clone" "$work/from-tarball"; do
+        quietly make -C "$work"/cprofconv-*/ uninstall PREFIX="$prefix"
+        check_removed "$prefix"
+    done
+    echo "nothing is left after removal"
+}
+
+if dpkg --status cprofconv &>/dev/null; then
+    fail "the package cprofconv is installed, and this would replace it; remove it first"
+fi
+mkdir "$work/elsewhere"
+cp "$repository/fixtures/legacy/session.csv" "$work/elsewhere"
+cd "$work/elsewhere"
+
+build_from_clone
+build_from_tarball
+check_installed "$work/from clone" with
+check_installed "$work/from-tarball" without
+prove_package
+prove_uninstall
