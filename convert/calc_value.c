@@ -23,7 +23,7 @@ static bool comma_in_doubt(const char *text, const char *end, const Value *value
 
 static const char *scan(const char *text, char decimal, Value *value)
 {
-    const char *end = number_scan(text, decimal ? decimal : '.', &value->number);
+    const char *end = number_scan(text, (char)(decimal ? decimal : '.'), &value->number);
     if (!end || !isfinite(value->number) || *end == ',' || *end == '.')
         return "that is no number; write it as 14.595 or 1.6e8, or give --decimal comma";
     if (value->number < 0)

@@ -127,7 +127,11 @@ static void read_runs(const Source *source, const ConvertOptions *options, Runs 
                       Diagnostics *diagnostics)
 {
     RowSink sink = {.row = add_row, .end_run = end_run, .context = runs};
-    if (!saved_rows_recognise(source)) {
+    if (string_after(source->head, "file,session,device,")) {
+        diag_error(diagnostics, source->name, 1,
+                   "cprofconv does not read its own CSV back; give the log, or save it with "
+                   "--format json");
+    } else if (!saved_rows_recognise(source)) {
         Converter *converter = converter_new(options, sink, diagnostics);
         converter_read(converter, source);
         converter_finish(converter, true);

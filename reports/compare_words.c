@@ -41,7 +41,7 @@ NumberText compare_change_text(const Change *change, Measure measure)
     if (!known(value))
         return out;
     if (value == 0)
-        strcpy(digits.text, "0");
+        snprintf(digits.text, sizeof digits.text, "%s", "0");
     else if (measure_is_share(measure))
         snprintf(digits.text, sizeof digits.text, "%+.*f", fabs(value) < 9.95, value);
     else if (value >= 100 || value <= -90)
@@ -62,9 +62,9 @@ NumberText compare_speed_text(const Pair *pair)
     if (!isfinite(ratio) || ratio == 0)
         return out;
     if (time->within_ranges)
-        strcpy(out.text, doubtful(time) ? "within noise" : "same time");
+        snprintf(out.text, sizeof out.text, "%s", doubtful(time) ? "within noise" : "same time");
     else if (fabs(ratio - 1) < 0.01)
-        strcpy(out.text, "within 1%");
+        snprintf(out.text, sizeof out.text, "%s", "within 1%");
     else
         snprintf(out.text, sizeof out.text, "%.20sx %s",
                  number_short(ratio > 1 ? ratio : 1 / ratio).text, ratio > 1 ? "faster" : "slower");

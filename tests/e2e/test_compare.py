@@ -104,6 +104,19 @@ class Changes(LogCase):
         self.assertIn("definitions-differ", row["peak_marks"])  # DRAM against L2
         self.assertIsNone(row["time_marks"])
 
+    def test_useful_bytes_and_transactions_are_defined_by_profiler_and_chip(self):
+        def saved(name, *figures):
+            self.run_program("calc", "time=1ms", *figures, "-o", self.folder / name)
+            return self.folder / name
+
+        rates = ("--device", "gtx980", "gld_requested_throughput=9GB/s", "gld_throughput=18GB/s")
+        cuda_7, cuda_8 = saved("a.json", *rates, "--gb=1000"), saved("b.json", *rates, "--gb=1024")
+        (row,) = self.rows("compare", cuda_7, cuda_8)
+        self.assertIn("definitions-differ", row["useful_marks"])
+        self.assertNotIn("definitions-differ", row["raw_marks"])
+        lines = saved("c.json", "--device", "gtx480", "l1_global_load_miss=1000")
+        self.assertIn("definitions-differ", self.rows("compare", lines, cuda_8)[0]["raw_marks"])
+
     def test_one_generation_has_one_definition(self):
         old = self.across_generations()[0]
         (row,) = self.rows("compare", old, old, "--old-device", "gtx280", "--new-device", "gtx285")
@@ -254,6 +267,9 @@ class Saved(LogCase):
                 self.assertIn(message, done.stderr)
         cut = self.write("cut.json", SAVED.read_text()[:900])
         self.assertIn("not valid JSON", self.run_program("compare", cut, SAVED, status=1).stderr)
+        as_csv = self.run_program(SESSION, "--device", "gtx480", "--format", "csv").stdout
+        done = self.run_program("compare", "-", SAVED, stdin=as_csv, status=1)
+        self.assertIn("--format json", done.stderr)
         own = self.run_program("compare", SAVED, SAVED, "--format", "json").stdout
         done = self.run_program("compare", "-", SAVED, stdin=own, status=1)
         self.assertIn("no saved conversion", done.stderr)
