@@ -46,7 +46,7 @@ Packing packing_of(const char *head, size_t length)
     static const struct {
         const char *mark;
         Packing packing;
-    } marks[] = {{"\x1f\x8b", PACKING_GZIP},
+    } marks[] = {{"\x1f\x8b\x08", PACKING_GZIP},
                  {"\3757zXZ", PACKING_XZ},
                  {"\x28\xb5\x2f\xfd", PACKING_ZSTD},
                  {"\x50\x2a\x4d\x18", PACKING_ZSTD}, /* pzstd starts with a frame to skip */
