@@ -146,9 +146,11 @@ const Counter *catalogue_nearest(const Catalogue *catalogue, const char *name)
     char key[KEY_SIZE];
     string_key(name, key);
     const Counter *nearest = NULL;
-    size_t fewest = strlen(key) < 8 ? 2 : 3;
+    size_t length = strlen(key), fewest = length < 8 ? 2 : 3;
     for (size_t i = 0; i < catalogue->by_key.count; i++) {
         const MapEntry *entry = &catalogue->by_key.entries[i];
+        if (entry->length >= length + fewest || length >= entry->length + fewest)
+            continue;
         size_t edits = string_distance(key, entry->key);
         if (edits < fewest) {
             fewest = edits;
