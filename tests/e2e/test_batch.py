@@ -136,7 +136,9 @@ class Folders(BatchCase):
             (["in", "-o", "out", "-j", "1.5"], "whole number"),
             (["in", "-o", "out", "--format", "xls"], "--format"),
         ]:
-            self.assertIn(cause, self.run_program("batch", *words, status=2, cwd=self.folder).stderr)
+            self.assertIn(
+                cause, self.run_program("batch", *words, status=2, cwd=self.folder).stderr
+            )
         self.assertFalse((self.folder / "out").exists())
 
     def test_a_progress_line_shows_only_on_a_terminal(self):
@@ -267,7 +269,9 @@ class Recipes(BatchCase):
         path = os.path.dirname(os.path.abspath(PROGRAM)) + os.pathsep + os.environ["PATH"]
         environment = {**os.environ, "PATH": path, "HOME": str(self.folder), **variables}
         command = ["sh", "-ec", script]
-        return subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL)
+        return subprocess.Popen(
+            command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL
+        )
 
     def check(self, start_jobs):
         self.fill({f"run {i}/a.log": log(f"k{i}") for i in range(11)}, "logs")

@@ -44,7 +44,7 @@ class Limits(Case):
     def test_kernel_names_stay_text(self):
         for start in "=+-@":
             done = self.run_program(self.write("log", log(start + "f()")), "--format", "csv")
-            self.assertIn(f",\"'{start}f()\",\"'{start}f()\",", done.stdout)
+            self.assertIn(f',"\'{start}f()","\'{start}f()",', done.stdout)
         path = self.write("log", log("a\x1b[2Jb\u202ec") + "a\x1b[2J,\x1b[2J\n".encode())
         for command in [path], [path, "--format", "csv"], ["explain", path]:
             done = self.run_program(*command, status=1)
