@@ -17,12 +17,13 @@ def main() -> None:
         launches = generate(folder / "launches.csv", PREAMBLE, session_rows(1_000_000, 50))
         kernels = generate(folder / "kernels.csv", PREAMBLE, session_rows(100_000, 100_000))
         pages = options.keep or folder
-        for log, flags, output in (
+        cases: list[tuple[Path, list[str], Path]] = [
             (launches, [], pages / "launches.html"),
             (launches, ["--by", "launch"], pages / "by_launch.html"),
             (kernels, [], pages / "kernels.html"),
             (launches, [], folder / "launches.trace.json"),
-        ):
+        ]
+        for log, flags, output in cases:
             cost = run_once([options.program, str(log), *flags, "-o", str(output)])
             size = output.stat().st_size / 1e6
             print(f"{output.name}: {cost.seconds:.1f} s in {cost.mib:.0f} MiB, {size:.2f} MB")

@@ -31,7 +31,7 @@ void html_index_add(FILE *stream, const HtmlIndexRow *row)
 {
     static const char *const tags[SEVERITY_COUNT] = {"tag", "tag warning", "tag error"};
     bool linked = row->link && *row->link;
-    fputs("<tr><td class=\"name\">", stream);
+    fputs("<tr><td class=\"name path\">", stream);
     if (linked) {
         fputs("<a href=\"", stream);
         write_url(stream, row->link);
@@ -43,7 +43,7 @@ void html_index_add(FILE *stream, const HtmlIndexRow *row)
     fputs("</td>", stream);
     html_element(stream, "td", NULL, row->format);
     html_element(stream, "td", NULL, row->device);
-    html_element(stream, "td", NULL, row->reason);
+    html_element(stream, "td", "remark", row->reason);
     fputs("</tr>\n", stream);
 }
 

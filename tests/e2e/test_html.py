@@ -202,3 +202,17 @@ class Page(PageCase):
         self.show(*[self.log("method,gputime", ["a,3"])] * 201)
         self.assertEqual(len(self.browser.texts("nav a")), 200)
         self.assertIn("warning: the page holds only the first 200 runs", self.stderr)
+
+
+class Index(PageCase):
+    def test_filters_and_leads_to_a_page_with_an_awkward_name(self):
+        self.write("logs/plain.csv", SOLVER.read_text())
+        self.write("logs/50% #1?.csv", "method,gputime\nodd_one,3\n")
+        pages = self.folder / "pages"
+        self.run_program("batch", self.folder / "logs", "-o", pages, "--format", "html")
+        self.browser.open(pages / "index.html")
+        self.assertEqual(len(self.browser.texts("tbody a")), 2)
+        self.browser.type("input", "#1")
+        self.assertEqual(len(self.browser.texts("tbody a")), 1)
+        self.browser.click("tbody a")
+        self.assertEqual(self.browser.texts(NAMES), ["odd_one"])
