@@ -55,15 +55,6 @@ static void add_option(Arguments *arguments, const char *name, char *value)
     free(value);
 }
 
-/* ncu expands %p and the like in the names of its output files. */
-static char *escape_macros(const char *path)
-{
-    Text escaped = {0};
-    for (; *path; path++)
-        text_printf(&escaped, *path == '%' ? "%c%%" : "%c", *path);
-    return text_take(&escaped);
-}
-
 static Arguments ncu_arguments(const char *ncu, const NcuRequest *request, const char *raw_log)
 {
     /* By default ncu would lock the GPU's clocks. */
@@ -74,7 +65,7 @@ static Arguments ncu_arguments(const char *ncu, const NcuRequest *request, const
     arguments_add(&arguments, ncu);
     for (size_t i = 0; i < COUNT_OF(always); i++)
         arguments_add(&arguments, always[i]);
-    add_option(&arguments, "--log-file", escape_macros(raw_log));
+    add_option(&arguments, "--log-file", string_copy(raw_log));
     add_option(&arguments, "--metrics",
                string_format("%s%s", BYTE_METRICS, request->bytes_only ? "" : VERDICT_METRICS));
     if (request->kernels) {
