@@ -109,7 +109,11 @@ static bool profile(Args *args, const Live *live, Capture *capture)
     NcuResult result = ncu_capture(live, &capture->request);
     if (capture->program_output)
         close(capture->request.output);
-    if (result.program_code != 0)
+    if (result.interrupted)
+        diag_error(args->diagnostics, args->operands[0], 0,
+                   "the capture was interrupted, so later launches are missing; give "
+                   "--launch-count to profile fewer");
+    else if (result.program_code != 0)
         diag_error(args->diagnostics, args->operands[0], 0,
                    "the program ended with status or signal %d; %s", result.program_code,
                    result.outcome == NCU_CAPTURED ? "the report has the launches until then"

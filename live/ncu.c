@@ -162,7 +162,7 @@ static void run_ncu(const Live *live, const char *ncu, const NcuRequest *request
     char *variable = string_format("CUDA_VISIBLE_DEVICES=%s", live->gpu.uuid);
     const Process process = {&arguments, request->confine ? variable : NULL, request->output};
     int status = 0;
-    if (process_run(&process, &status)) {
+    if (process_run(&process, &status, &result->interrupted)) {
         Findings findings = sift_log(raw_log, kept);
         result->program_code = findings.program_code;
         result->outcome = judge(&findings, status, request, &result->problem);

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
     NcuOutcome outcome;
     int program_code; /* the program's exit status or fatal signal, which ncu reports alike */
+    bool interrupted; /* by Ctrl-C, which ncu does not report */
     Text problem;     /* "cause; what to do" unless captured; the caller frees it */
 } NcuResult;
 

@@ -42,43 +42,43 @@ static Arguments environment_with(const char *variable)
 }
 
 /* Returns 0 or an error number. */
-static int start(const Process *process, bool takes_interrupts, pid_t *child)
+static int start(const Process *process, pid_t *child)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, process->output, STDOUT_FILENO);
 
-    sigset_t restored;
-    sigemptyset(&restored);
-    sigaddset(&restored, SIGPIPE);
-    if (takes_interrupts)
-        sigaddset(&restored, SIGINT);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &restored);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-
     Arguments environment =
         process->variable ? environment_with(process->variable) : (Arguments){0};
     const int cause =
-        posix_spawn(child, process->arguments->at[0], &actions, &attributes, process->arguments->at,
+        posix_spawn(child, process->arguments->at[0], &actions, NULL, process->arguments->at,
                     environment.at ? environment.at : environ);
     arguments_free(&environment);
-    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return cause;
 }
 
-bool process_run(const Process *process, int *status)
+/* A signal handler has no other place. Blocking the signal would miss the driver's threads. */
+static volatile sig_atomic_t interrupt_seen;
+
+static void note_interrupt(int signal_number)
 {
-    const struct sigaction ignore = {.sa_handler = SIG_IGN};
+    (void)signal_number;
+    interrupt_seen = 1;
+}
+
+bool process_run(const Process *process, int *status, bool *interrupted)
+{
+    const struct sigaction noting = {.sa_handler = note_interrupt};
     struct sigaction before;
-    sigaction(SIGINT, &ignore, &before);
+    interrupt_seen = 0;
+    sigaction(SIGINT, &noting, &before);
     pid_t child = 0;
-    int cause = start(process, before.sa_handler != SIG_IGN, &child);
+    int cause = start(process, &child);
     while (cause == 0 && waitpid(child, status, 0) < 0)
         cause = errno == EINTR ? 0 : errno;
     sigaction(SIGINT, &before, NULL);
+    *interrupted = interrupt_seen;
     errno = cause;
     return cause == 0;
 }

@@ -21,10 +21,10 @@ typedef struct {
 } Process;
 
 /*
- * Waits for the program, which alone takes a Ctrl-C meanwhile, and gives its waitpid status.
+ * Waits for the program, and gives its waitpid status. A Ctrl-C meanwhile ends only the program.
  * False, with errno, if it could not be started.
  */
-bool process_run(const Process *process, int *status);
+bool process_run(const Process *process, int *status, bool *interrupted);
 
 /* The path of an executable file as the shell would find it, or NULL. The caller frees it. */
 char *process_find(const char *name);

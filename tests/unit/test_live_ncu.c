@@ -118,6 +118,7 @@ static void the_programs_output_and_failure_stay_out_of_the_log(void **state)
             "==ERROR== The application returned an error code (7).\n" ROWS,
             NCU_CAPTURED, "");
     assert_int_equal(stage->result.program_code, 7);
+    assert_false(stage->result.interrupted);
     assert_string_equal(get(stage, "log"), ROWS);
     assert_string_equal(get(stage, "output"), "the program speaks\n");
 }
@@ -143,6 +144,16 @@ static void a_failed_capture_leaves_an_earlier_log_alone(void **state)
     assert_string_equal(get(stage, "log"), "earlier");
 }
 
+static void an_interrupt_is_noted_and_keeps_the_launches_so_far(void **state)
+{
+    Stage *stage = *state;
+    char *script = string_format("%skill -INT $PPID\n", SCRIPT);
+    put(stage, "ncu", script);
+    free(script);
+    capture(stage, ROWS, NCU_CAPTURED, "");
+    assert_true(stage->result.interrupted);
+}
+
 static void ncus_own_error_is_passed_on(void **state)
 {
     capture(*state, "==ERROR== LibraryNotLoaded\n", NCU_FAILED, "said: LibraryNotLoaded");
@@ -157,6 +168,7 @@ int main(void)
         STAGED(no_right_to_the_counters_says_how_to_get_it),
         STAGED(no_ncu_says_how_to_get_it),
         STAGED(a_failed_capture_leaves_an_earlier_log_alone),
+        STAGED(an_interrupt_is_noted_and_keeps_the_launches_so_far),
         STAGED(ncus_own_error_is_passed_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
