@@ -123,9 +123,10 @@ class Bench:
 
     def growth(self) -> None:
         small = generate(self.folder / "small.csv", PREAMBLE, session_rows(200_000, 50))
-        for options in ([], ["--by", "launch"], ["--by", "launch", "--format", "jsonl"]):
+        for words in ("", "--by launch", "--by launch --format jsonl"):
+            options = words.split()
             commands = self.convert(small, *options), self.convert(self.large, *options)
-            self.tenfold(f"ten times the rows {' '.join(options)}".strip(), *commands, True)
+            self.tenfold(f"ten times the rows {words}".strip(), *commands, True)
         few, many = (
             generate(self.folder / f"{count}.csv", PREAMBLE, session_rows(count, count))
             for count in (10_000, 100_000)

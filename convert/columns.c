@@ -71,6 +71,7 @@ void columns_list(Columns *columns)
     NUMBER("threads_per_block", threads_per_block, WHOLE);
     for (Level level = 0; level < LEVEL_COUNT; level++)
         add_level(columns, level);
+    NUMBER("dram_bytes", assessment.dram_bytes.value, WHOLE);
     NUMBER("read_efficiency_pct", estimate.efficiency_pct[READ].value, FIGURE);
     NUMBER("write_efficiency_pct", estimate.efficiency_pct[WRITE].value, FIGURE);
     TEXT("useful_definition", CELL_DEFINITION, estimate.useful_definition);

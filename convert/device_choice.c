@@ -107,14 +107,12 @@ static void take_logged(Choice *choice)
         take_first(choice, &matches);
     } else if (!known(logged_device_get(choice->logged, "sms")) &&
                !choice->options->setting_count) {
-        Text near = {0};
-        boards_add_suggestions(&near, choice->options->boards, name);
         diag_warning(
             choice->diagnostics, choice->file, 0,
-            "the device '%s' is not in the table, so what needs its figures is left out; give "
-            "--device with a like board%s%s%s, or --device-file",
-            name, near.length ? " (" : "", text_string(&near), near.length ? "?)" : "");
-        text_free(&near);
+            "the device '%s' is not in the table, so what needs its figures is left out; give them "
+            "as "
+            "--set cc=X.Y --set sms=N --set peak_gbs=N, or --device with a board of the same chip",
+            name);
     }
     if (!matches.count || !choice->logged->name_cut)
         device_set_name(&choice->setting->device, name);

@@ -15,6 +15,14 @@ typedef struct {
     size_t summary; /* a summary's ordinal: a log of summaries keeps its rows */
 } GroupKey;
 
+/* For explain: the launch that gave the most figures. Its steps are recorded when the row is due.
+ */
+typedef struct {
+    Launch launch;
+    KernelFacts facts;
+    int figures;
+} Example;
+
 typedef struct Group {
     GroupKey key;
     const Track *track;
@@ -22,8 +30,7 @@ typedef struct Group {
     bool name_cut;
     Pool pool;
     CounterPool counters;
-    Steps steps;
-    int figures_in_steps;
+    Example *example;
 } Group;
 
 static void identify(Row *row, const Track *track, const Kernel *kernel, LaunchKind kind,
@@ -47,11 +54,22 @@ static void identify(Row *row, const Track *track, const Kernel *kernel, LaunchK
     row->counter_count = 0;
 }
 
-static void record_steps(const Job *job, Steps *steps)
+/* Hands the row to the sink, with the steps for `launch` if they are wanted. */
+static void deliver(Grouping *grouping, Row *row, const Track *track, const KernelFacts *facts,
+                    const Launch *launch)
 {
-    Estimate again;
-    steps_free(steps);
-    model_launch(&job->track->setting, job->facts, job->launch, &again, steps);
+    const RowSink *sink = &grouping->sink;
+    Steps steps = {0};
+    if (grouping->options->explain &&
+        (!sink->wants_steps || sink->wants_steps(sink->context, row))) {
+        Estimate again;
+        model_launch(&track->setting, facts, launch, &again, &steps);
+        row->steps = &steps;
+    }
+    grouping->rows++;
+    sink->row(sink->context, row);
+    row->steps = NULL;
+    steps_free(&steps);
 }
 
 static void emit_launch(Grouping *grouping, const Job *job, const Estimate *estimate)
@@ -74,21 +92,12 @@ static void emit_launch(Grouping *grouping, const Job *job, const Estimate *esti
     if (grouping->options->by != BY_LAUNCH)
         return;
 
-    Steps steps = {0};
     CounterPool counters = {0};
-    const RowSink *sink = &grouping->sink;
-    if (grouping->options->explain &&
-        (!sink->wants_steps || sink->wants_steps(sink->context, &row))) {
-        record_steps(job, &steps);
-        row.steps = &steps;
-    }
     counter_pool_add(&counters, &job->track->setting, launch);
     row.counters = counters.rows;
     row.counter_count = counters.count;
-    grouping->rows++;
-    grouping->sink.row(grouping->sink.context, &row);
+    deliver(grouping, &row, job->track, job->facts, launch);
     counter_pool_free(&counters);
-    steps_free(&steps);
 }
 
 static Group *group_for(Grouping *grouping, const Job *job)
@@ -112,7 +121,7 @@ static Group *group_for(Grouping *grouping, const Job *job)
         group->track = job->track;
         group->kind = launch->kind;
         group->name_cut = launch->name_cut;
-        group->figures_in_steps = -1;
+
         pool_begin(&group->pool);
     }
     return kernel->last_group = entry->value;
@@ -125,6 +134,23 @@ static int figures_in(const Estimate *estimate)
         for (Direction direction = READ; direction < DIRECTION_COUNT; direction++)
             count += figure_known(estimate->traffic[level][direction].bytes);
     return count;
+}
+
+static void keep_if_better(Group *group, const Job *job, int figures)
+{
+    if (!group->example)
+        group->example = memory_zeroed(1, sizeof *group->example);
+    else if (figures <= group->example->figures)
+        return;
+    Launch *copy = &group->example->launch;
+    launch_copy(copy, job->launch);
+    /* The job may point to the relay's passing copy of the run. */
+    if (copy->passes == &copy->run->passes)
+        copy->passes = &job->track->run->passes;
+    copy->run = job->track->run;
+    copy->symbol = job->kernel->symbol;
+    group->example->facts = *job->facts;
+    group->example->figures = figures;
 }
 
 void job_model(const Job *job, Estimate *estimate)
@@ -145,17 +171,17 @@ void grouping_add(Grouping *grouping, const Job *job, const Estimate *estimate)
     pool_add(&group->pool, job->launch, estimate);
     if (job->launch->reading_count)
         counter_pool_add(&group->counters, &job->track->setting, job->launch);
-    if (grouping->options->explain && figures_in(estimate) > group->figures_in_steps) {
-        group->figures_in_steps = figures_in(estimate);
-        record_steps(job, &group->steps);
-    }
+    if (grouping->options->explain)
+        keep_if_better(group, job, figures_in(estimate));
 }
 
 static void free_group(void *value)
 {
     Group *group = value;
     counter_pool_free(&group->counters);
-    steps_free(&group->steps);
+    if (group->example)
+        launch_free(&group->example->launch);
+    free(group->example);
     free(group);
 }
 
@@ -167,11 +193,12 @@ void grouping_flush(Grouping *grouping)
             .launch = UNKNOWN, .start_us = UNKNOWN, .stream = UNKNOWN, .name_cut = group->name_cut};
         pool_fill(&group->pool, &row);
         identify(&row, group->track, group->key.kernel, group->kind, group->key.direction);
-        row.steps = grouping->options->explain ? &group->steps : NULL;
+
         row.counters = group->counters.rows;
         row.counter_count = group->counters.count;
-        grouping->rows++;
-        grouping->sink.row(grouping->sink.context, &row);
+        const Example *example = group->example;
+        deliver(grouping, &row, group->track, example ? &example->facts : NULL,
+                example ? &example->launch : NULL);
     }
     map_free(&grouping->groups, free_group);
 }

@@ -33,11 +33,33 @@ static uint8_t renumbered(const Joined *from, Role role, uint8_t offset)
                                                                           : pass + offset);
 }
 
-static void keep_block_count(const Joined *from, Role role, uint8_t offset, float *blocks)
+static void keep_block_counts(Joined *into, const Joined *from, uint8_t offset)
 {
-    uint8_t pass = renumbered(from, role, offset);
-    if (pass != PASS_UNKNOWN && launch_has(&from->launch, role))
-        blocks[pass] = (float)from->launch.value[role];
+    /* The best evidence comes last. */
+    static const Role counts[] = {ROLE_THREADS_LAUNCHED, ROLE_WARPS_LAUNCHED, ROLE_SM_CTA_LAUNCHED,
+                                  ROLE_CTA_LAUNCHED};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        uint8_t pass = renumbered(from, counts[i], offset);
+        double blocks = launch_blocks_by(&from->launch, counts[i]);
+        if (pass != PASS_UNKNOWN && known(blocks))
+            (counts[i] == ROLE_CTA_LAUNCHED ? into->passes.tpc_blocks
+                                            : into->passes.sm_blocks)[pass] = (float)blocks;
+    }
+}
+
+/* The counters of passes in which everything is zero, as when no block ran on the watched unit. */
+static RoleSet of_idle_passes(const Joined *joined)
+{
+    uint32_t busy = 0;
+    RoleSet left = joined->launch.present, idle = {{0}};
+    for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
+        busy |= (uint32_t)(joined->launch.value[role] > 0) << joined->passes.of[role];
+    left = joined->launch.present;
+    for (Role role;
+         joined->launch.run->tool == TOOL_LEGACY && (role = roles_pop(&left)) != ROLE_NONE;)
+        if (!(busy >> joined->passes.of[role] & 1))
+            roles_add(&idle, role);
+    return idle;
 }
 
 static void join_counters(Joined *into, const Joined *from)
@@ -45,9 +67,8 @@ static void join_counters(Joined *into, const Joined *from)
     Launch *ours = &into->launch;
     const Launch *theirs = &from->launch;
     uint8_t offset = last_pass(into);
-    keep_block_count(from, ROLE_SM_CTA_LAUNCHED, offset, into->passes.sm_blocks);
-    keep_block_count(from, ROLE_CTA_LAUNCHED, offset, into->passes.tpc_blocks);
-    RoleSet left = theirs->present;
+    keep_block_counts(into, from, offset);
+    RoleSet left = theirs->present, idle = of_idle_passes(into);
     for (Role role; (role = roles_pop(&left)) != ROLE_NONE;) {
         bool had = launch_has(ours, role);
         uint16_t parts = had ? ours->parts[role] : 0;
@@ -57,7 +78,8 @@ static void join_counters(Joined *into, const Joined *from)
             /* Other slices of the same counter. */
             ours->value[role] += theirs->value[role];
             ours->parts[role] |= theirs->parts[role];
-        } else if (!had || highest || (parts != ALL_PARTS && theirs->parts[role] == ALL_PARTS)) {
+        } else if (!had || highest || roles_have(&idle, role) ||
+                   (parts != ALL_PARTS && theirs->parts[role] == ALL_PARTS)) {
             launch_set(ours, role, theirs->value[role], theirs->prefix[role]);
             ours->parts[role] = theirs->parts[role];
             into->passes.of[role] = renumbered(from, role, offset);

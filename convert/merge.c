@@ -17,11 +17,15 @@ static void on_launch(void *context, const Launch *launch)
         merge->passes[merge->count] =
             (Pass){.run = run_hold(launch->run), .device = launch->device};
         i = ++merge->count;
+        if (i > 1 && merge->passes[i - 2].run == launch->run)
+            merge->passes[i - 2].one_of_several = merge->passes[i - 1].one_of_several = true;
     }
     Joined *joined = memory_zeroed(1, sizeof *joined);
     launch_copy(&joined->launch, launch);
     joined->launch.symbol = run_keep(launch->run, launch->symbol);
     joined->passes = *launch->passes;
+    if (launch->run->tool == TOOL_LEGACY)
+        survey_launch(&merge->passes[i - 1].survey, launch, NULL);
     merge->passes[i - 1].counted |= has_counters(launch);
     joined_list_add(&merge->passes[i - 1].launches, joined);
 }
@@ -48,13 +52,36 @@ static bool devices_conflict(const LoggedDevice *a, const LoggedDevice *b, const
     return !ours.count || !theirs.count || ours.boards[0] != theirs.boards[0];
 }
 
+/* The command without its program's folder. */
+static const char *from_program_name(const char *command)
+{
+    const char *end = *command == '"' ? strchr(command + 1, '"') : strchr(command, ' ');
+    const char *name = command + (*command == '"');
+    for (const char *at = name; *at && at != end; at++)
+        if (*at == '/' || *at == '\\')
+            name = at + 1;
+    return name;
+}
+
+static bool could_be_another_gpu(const Pass *one, const Pass *other)
+{
+    return one->one_of_several &&
+           (!other->device->name ||
+            (other->one_of_several && one->device->index != other->device->index));
+}
+
 /* NULL if the two can be passes of one program. */
 static const char *conflict_between(const Pass *a, const Pass *b, const Boards *boards)
 {
-    if (a->run == b->run || devices_conflict(a->device, b->device, boards))
+    if (a->run == b->run || devices_conflict(a->device, b->device, boards) ||
+        could_be_another_gpu(a, b) || could_be_another_gpu(b, a))
         return "device";
-    if (a->run->command && b->run->command && !string_equal(a->run->command, b->run->command))
+    if (a->run->command && b->run->command &&
+        !string_equal(from_program_name(a->run->command), from_program_name(b->run->command)))
         return "command line";
+    ScopeChoice ours = survey_scope_shown(&a->survey), theirs = survey_scope_shown(&b->survey);
+    if (ours != SCOPE_CHOICE_AUTO && theirs != SCOPE_CHOICE_AUTO && ours != theirs)
+        return "counter mode (aggregate or one SM)";
     return a->counted && b->counted && a->run->tool != b->run->tool ? "profiler" : NULL;
 }
 
@@ -151,8 +178,9 @@ static void merge_pass(Map *kernels, const Pass *pass, Diagnostics *diagnostics)
                 diagnostics, pass->run->file, launch->line,
                 "the launches of %.80s differ in %s; check that the runs did the same work",
                 launch->symbol,
-                result == NOT_MERGED ? "shape or kind between the runs, so they are not joined"
-                                     : "number between the runs, but are joined");
+                result == NOT_MERGED
+                    ? "shape, time or counts between the runs, so they are not joined"
+                    : "number between the runs, but are joined");
     }
     if (joined)
         diag_note(diagnostics, pass->run->file, 0, "merged %zu kernel%s with the run before",

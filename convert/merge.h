@@ -4,6 +4,7 @@
 
 #include "convert/merge_kernel.h"
 #include "devices/boards.h"
+#include "models/survey.h"
 #include "parsers/reader.h"
 
 /* What one run did on one device. */
@@ -12,6 +13,8 @@ typedef struct {
     const LoggedDevice *device;
     JoinedList launches;
     bool counted;
+    bool one_of_several; /* the run used other devices too */
+    Survey survey;
     size_t program; /* the index of the first pass of its program */
 } Pass;
 

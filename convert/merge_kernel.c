@@ -81,17 +81,64 @@ static bool some_shape_is_shared(const JoinedList *a, const JoinedList *b)
     return false;
 }
 
+/* Of a role, or of the time for ROLE_NONE. */
+static double mean_of(const JoinedList *list, Role role)
+{
+    double sum = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const Launch *launch = &list->items[i]->launch;
+        sum +=
+            launch->launches * (role == ROLE_NONE ? launch->time_us : launch_value(launch, role));
+    }
+    return sum / launches_in(list);
+}
+
+/* Small figures are mostly noise, so they prove nothing below `floor`. */
+static bool far_apart(double a, double b, double floor)
+{
+    return known(a) && known(b) && greatest(a, b) > 2 * least(a, b) + floor;
+}
+
+static bool did_other_work(const JoinedList *a, const JoinedList *b)
+{
+    if (first_of(a)->kind != KIND_KERNEL)
+        return false;
+    RoleSet counts = roles_between(ROLE_GLD_INST_8, ROLE_DRAM_BYTES),
+            shared = roles_shared(&first_of(a)->present, &counts);
+    for (Role role; (role = roles_pop(&shared)) != ROLE_NONE;)
+        if (launch_has(first_of(b), role) && first_of(a)->parts[role] == first_of(b)->parts[role] &&
+            far_apart(mean_of(a, role), mean_of(b, role), 1e5))
+            return true;
+    return far_apart(mean_of(a, ROLE_NONE), mean_of(b, ROLE_NONE), 20);
+}
+
+static bool launches_vary(const JoinedList *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const Launch *launch = &list->items[i]->launch;
+        if ((launch->notes & NOTE_BIT(VARIED)) || shapes_conflict(first_of(list), launch) ||
+            far_apart(first_of(list)->time_us, launch->time_us, 0))
+            return true;
+    }
+    return false;
+}
+
 static MergeResult choose_and_merge(JoinedList *ours, JoinedList *theirs)
 {
     const Launch *a = first_of(ours), *b = first_of(theirs);
     bool both_counted = has_counters(a) && has_counters(b);
     bool sampled = both_counted && a->run->tool == TOOL_LEGACY;
     bool single = !a->summary && !b->summary;
+    if (did_other_work(ours, theirs))
+        return NOT_MERGED;
     if (single &&
         (ours->count == theirs->count || sampled || (!has_counters(a) && !has_counters(b))))
         return in_order(ours, theirs);
     /* A sample's mean would take in the zeros of launches that missed the watched unit. */
     if ((sampled && (ours->count > 1 || theirs->count > 1)) || !some_shape_is_shared(ours, theirs))
+        return NOT_MERGED;
+    /* Some launches of a kernel do not stand for all, unless all are alike. */
+    if (launches_in(ours) != launches_in(theirs) && (launches_vary(ours) || launches_vary(theirs)))
         return NOT_MERGED;
     bool theirs_lead =
         has_counters(b) != has_counters(a) ? has_counters(b) : a->summary && !b->summary;

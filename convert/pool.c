@@ -98,6 +98,7 @@ void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate)
         figure_mean_add(&pool->efficiency_pct[direction], &estimate->efficiency_pct[direction],
                         count * greatest(raw, 1));
     }
+    figure_mean_add(&pool->dram_bytes, &estimate->dram_bytes, count);
     figure_mean_add(&pool->dram_gbs, &estimate->dram_gbs, duration);
     span_add(&pool->raw_reads, estimate->traffic[LEVEL_RAW][READ].bytes.value);
     span_add(&pool->granule, estimate->raw_granule);
@@ -125,7 +126,8 @@ static Notes pooled_notes(const Pool *pool)
 
 static void fill_estimate(const Pool *pool, Estimate *estimate)
 {
-    *estimate = (Estimate){.dram_gbs = figure_mean_of(&pool->dram_gbs),
+    *estimate = (Estimate){.dram_bytes = figure_mean_of(&pool->dram_bytes),
+                           .dram_gbs = figure_mean_of(&pool->dram_gbs),
                            .time_us = mean_of(pool->time_us),
                            .time_basis = pool->time_basis,
                            .useful_definition = pool->useful_definition,

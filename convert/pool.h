@@ -24,7 +24,7 @@ typedef struct {
     double first_time_us;
     Span time, blocks, threads, raw_reads, granule;
     FigureMean bytes[LEVEL_COUNT][DIRECTION_COUNT], gbs[LEVEL_COUNT][DIRECTION_COUNT];
-    FigureMean efficiency_pct[DIRECTION_COUNT], dram_gbs;
+    FigureMean efficiency_pct[DIRECTION_COUNT], dram_bytes, dram_gbs;
     TimeBasis time_basis;
     UsefulDefinition useful_definition;
     const char *memory_source, *compute_source;

@@ -43,7 +43,7 @@ typedef struct {
     void (*row)(void *context, const Row *row);
     /* Optional: a row for every launch as well, whatever the grouping, without steps. */
     void (*launch)(void *context, const Row *row);
-    /* Optional, with --by launch: false spares the work of recording this row's steps. */
+    /* Optional: false spares the work of recording this row's steps. */
     bool (*wants_steps)(void *context, const Row *row);
     /* Optional: after the last row of each run. */
     void (*end_run)(void *context);

@@ -13,7 +13,7 @@ typedef struct {
 } Kernel;
 
 typedef struct {
-    const Run *run;
+    Run *run;
     const LoggedDevice *logged;
     Survey survey;
     Setting setting;

@@ -9,14 +9,14 @@ typedef struct {
 
 static const Remedies tesla10 = {
     {{NULL, NULL},
-     {"record gld_coherent and gld_incoherent", "record gst_coherent and gst_incoherent"},
+     {"record both gld_coherent and gld_incoherent", "record both gst_coherent and gst_incoherent"},
      {"record local_load and tex_cache_miss too", "record local_store too"}},
     "record gputime",
     "record gridsize and cta_launched"};
 
 static const Remedies tesla12 = {
     {{NULL, NULL},
-     {"record gld_32b, gld_64b and gld_128b", "record gst_32b, gst_64b and gst_128b"},
+     {"record all of gld_32b, gld_64b and gld_128b", "record all of gst_32b, gst_64b and gst_128b"},
      {"record local_load and tex_cache_miss too", "record local_store too"}},
     "record gputime",
     "record gridsize and cta_launched"};
@@ -24,7 +24,7 @@ static const Remedies tesla12 = {
 static const Remedies fermi = {
     {{"record gld_inst_8bit to gld_inst_128bit, or give --useful",
       "record gst_inst_8bit to gst_inst_128bit, or give --useful"},
-     {"record l1_global_load_hit, l1_global_load_miss and uncached_global_load_transaction",
+     {"record all of l1_global_load_hit, l1_global_load_miss and uncached_global_load_transaction",
       "record l2_subp*_write_sector_queries, or global_store_transaction"},
      {"record fb_subp*_read_sectors", "record fb_subp*_write_sectors"}},
     "record gputime",

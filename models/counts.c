@@ -59,7 +59,8 @@ void work_out_count(Work *work, Role role)
     *whole = known(count) ? role_scale(work, role) : NO_FIGURE;
     whole->value *= count;
     whole->low *= count;
-    whole->high *= count;
+    whole->high *=
+        count == 0 && work->launch->run->normalised ? whole->basis == BASIS_SCALED : count;
     uint16_t parts = work->launch->parts[role];
     if (parts != ALL_PARTS && __builtin_popcount(parts) < slices_of(work, role)) {
         NOTE_THAT(work, PARTIAL_SLICES);

@@ -4,17 +4,31 @@
 /* Mean durations of the same kernel in two runs have differed by this factor. */
 #define RUN_TO_RUN 1.25
 
+/* Fermi's gld_throughput is made of the L1 events, which come from another replay. */
+static Figure recovered_from_l1(Work *work)
+{
+    double lines = launch_value(work->launch, ROLE_L1_LOAD_HIT) +
+                   launch_value(work->launch, ROLE_L1_LOAD_MISS);
+    double time = lines * LINE / based_value(work, ROLE_RAW_READ_RATE) * 1e6;
+    if (!(time > 0 && isfinite(time)) || launch_value(work->launch, ROLE_UNCACHED_LOADS) > 0)
+        return NO_FIGURE;
+    STEP(work, STEP_COUNT, "The duration follows from L1's lines over gld_throughput: %s us.",
+         GROUPED(time));
+    return (Figure){time, time / 1.03, time * 1.03, BASIS_MEASURED, BOUND_NONE};
+}
+
 static Figure recovered(Work *work)
 {
     RatePair pairs[MOST_RATE_PAIRS];
-    if (work->launch->run->tool == TOOL_LEGACY ||
-        !rate_pairs_of(work->launch, work->setting->generation, pairs))
+    if (work->launch->run->tool == TOOL_LEGACY)
         return NO_FIGURE;
+    if (!rate_pairs_of(work->launch, work->setting->generation, pairs))
+        return recovered_from_l1(work);
     const RatePair *best = &pairs[0];
     double time = rate_pair_duration(best, work->gb_base);
-    STEP(work, STEP_COUNT, "The rates were taken over %s B (%s) / %s GB/s (%s) = %s us.",
-         GROUPED(best->bytes), role_name(work, best->count),
-         GROUPED(based_value(work, best->rate) / 1e9), role_name(work, best->rate), GROUPED(time));
+    STEP(work, STEP_COUNT, "The duration follows from %s over %s: %s / %s a second = %s us.",
+         role_name(work, best->count), role_name(work, best->rate), GROUPED(best->bytes),
+         GROUPED(based_value(work, best->rate)), GROUPED(time));
     return (Figure){time, time / (1 + best->error), time * (1 + best->error), BASIS_MEASURED,
                     BOUND_NONE};
 }

@@ -9,7 +9,7 @@ void estimate_clear(Estimate *estimate)
             estimate->traffic[level][direction].bytes = estimate->traffic[level][direction].gbs =
                 NO_FIGURE;
     }
-    estimate->dram_gbs = NO_FIGURE;
+    estimate->dram_bytes = estimate->dram_gbs = NO_FIGURE;
     estimate->time_us = estimate->raw_granule = estimate->copy_bytes = estimate->copy_gbs = UNKNOWN;
     estimate->dram_pct = estimate->memory_pct = estimate->compute_pct = UNKNOWN;
     estimate->gflops = estimate->waves = UNKNOWN;

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     Traffic traffic[LEVEL_COUNT][DIRECTION_COUNT];
     Figure efficiency_pct[DIRECTION_COUNT];
-    Figure dram_gbs; /* both directions, where the log does not split them */
+    Figure dram_bytes, dram_gbs; /* both directions, where the log does not split them */
     double time_us;
     TimeBasis time_basis;
     UsefulDefinition useful_definition;

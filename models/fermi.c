@@ -93,24 +93,39 @@ static Figure global_share(Work *work, const Flows *flows, Direction direction)
     return share;
 }
 
+/* The bytes in a transaction that goes past L1: what its threads wanted, over the efficiency. */
+static double likely_size(const Work *work, Direction direction, double transactions)
+{
+    double whole_warp = WARP * work->setting->word_size;
+    double wanted = known_or(
+        bytes_at(work, LEVEL_USEFUL, direction).value / transactions,
+        whole_warp / launch_value(work->launch, directed(ROLE_GLD_PER_REQUEST, direction)));
+    double share = launch_value(work->launch, directed(ROLE_READ_EFFICIENCY, direction)) / 100;
+    if (!(share > 0))
+        return known_or(wanted, whole_warp);
+    /* The more scattered the accesses, the smaller the transactions. */
+    return known_or(wanted / share, LINE * share);
+}
+
 /* Transactions that go past L1, from L2's sectors where it can and else from their likely size. */
 static Figure past_l1(Work *work, const Flows *flows, Direction direction, bool l2_is_theirs)
 {
     Role event = direction == READ ? ROLE_UNCACHED_LOADS : ROLE_STORE_TRANSACTIONS;
     Role role =
         launch_has(work->launch, event) || direction == READ ? event : ROLE_GST_TRANSACTIONS;
-    Figure count = whole_count(work, role);
-    Figure in_l2 = l2_is_theirs ? global_share(work, flows, direction) : NO_FIGURE;
-    if (count.value == 0 &&
-        !(bytes_at(work, LEVEL_USEFUL, direction).value > 0 && direction == WRITE))
+    Figure count = whole_count(work, role), useful = bytes_at(work, LEVEL_USEFUL, direction);
+    if (count.value == 0 && !(useful.value > 0 && direction == WRITE))
         return count;
+    /* With no global accesses, whatever L2 saw was local memory. */
+    if (!figure_known(count) && useful.value == 0 && useful.basis != BASIS_STATED)
+        return useful;
+    Figure in_l2 = l2_is_theirs ? global_share(work, flows, direction) : NO_FIGURE;
     if (figure_known(in_l2) && (in_l2.basis != BASIS_ASSUMED || !(count.value > 0)))
         return in_l2;
     if (!(count.value > 0))
         return NO_FIGURE;
-    double useful = bytes_at(work, LEVEL_USEFUL, direction).value;
-    Figure bytes = sized_transactions(
-        work, role, known_or(useful / count.value, WARP * work->setting->word_size), SECTOR);
+    Figure bytes =
+        sized_transactions(work, role, likely_size(work, direction, count.value), SECTOR);
     if (!figure_known(in_l2) || in_l2.bound == BOUND_AT_LEAST)
         return bytes;
     double low = clamped(bytes.low, in_l2.low, in_l2.high),
@@ -129,44 +144,71 @@ static Figure l1_misses(Work *work, const Flows *flows)
     return figure_product(misses, figure_assumed(0.5, 0.5, 1));
 }
 
+/* nvprof's gld_transactions are lines if L1 is on, as it is by default on Fermi. */
+static Figure from_transactions(Work *work, bool cached)
+{
+    double count = launch_value(work->launch, ROLE_GLD_TRANSACTIONS);
+    if (cached)
+        return whole_bytes(work, ROLE_GLD_TRANSACTIONS, LINE);
+    bool kepler = work->setting->generation == GENERATION_KEPLER;
+    return sized_transactions(work, ROLE_GLD_TRANSACTIONS,
+                              kepler ? likely_size(work, READ, count) : LINE, SECTOR);
+}
+
+static void model_cached_loads(Work *work, Flows *flows, Figure hits, Figure misses)
+{
+    /* One compiler flag decides the path for all of a kernel's loads. */
+    Figure uncached = past_l1(work, flows, READ, false);
+    if (!figure_known(uncached))
+        uncached = nothing;
+    if (!figure_known(misses))
+        misses = global_share(work, flows, READ);
+    flows->global_to_l2[READ] = figure_sum(misses, uncached);
+    offer(work, LEVEL_RAW, READ, figure_sum(figure_sum(hits, misses), uncached),
+          "L1 hits + misses");
+    if (!figure_complete(bytes_at(work, LEVEL_RAW, READ)))
+        offer(work, LEVEL_RAW, READ, from_transactions(work, true), "lines of L1");
+    work->estimate->raw_granule = LINE;
+}
+
+/* No counter shows L1 at work: it is off, or its counters are missing. */
+static void model_other_loads(Work *work, Flows *flows, Figure hits, Figure misses)
+{
+    const Launch *launch = work->launch;
+    Figure useful = bytes_at(work, LEVEL_USEFUL, READ), sent = past_l1(work, flows, READ, true);
+    bool l1_is_off = work->setting->generation == GENERATION_KEPLER || misses.value == 0 ||
+                     whole_count(work, ROLE_UNCACHED_LOADS).value > 0;
+    if (!figure_known(sent) && misses.value == 0 && !launch_has(launch, ROLE_GLD_TRANSACTIONS))
+        NOTE_THAT(work, L1_UNUSED);
+    if (sent.value == 0 && useful.value > 0) {
+        work->estimate->notes |= l1_is_off ? NOTE_BIT(CONTRADICTED) : 0;
+        sent = NO_FIGURE;
+    }
+    bool no_hits = l1_is_off || hits.value == 0 || useful.value == 0 ||
+                   launch_value(launch, ROLE_L1_HIT_PCT) == 0;
+    /* Hits would add to L2's count and local memory would take from it. */
+    if (!no_hits && sent.bound == BOUND_AT_MOST)
+        sent = figure_assumed(sent.value, 0, sent.high);
+    /* No uncached loads says nothing about cached ones. */
+    if (sent.value == 0 && !l1_is_off && useful.value != 0)
+        sent = NO_FIGURE;
+    flows->global_to_l2[READ] = sent;
+    offer(work, LEVEL_RAW, READ, no_hits ? sent : figure_at_least(sent),
+          "the loads that reached L2");
+    if (sent.value > 0 && l1_is_off)
+        work->estimate->raw_granule = SECTOR;
+    if (!figure_known(bytes_at(work, LEVEL_RAW, READ)))
+        offer(work, LEVEL_RAW, READ, from_transactions(work, false),
+              "load transactions of their likely size");
+}
+
 static void model_loads(Work *work, Flows *flows)
 {
-    bool kepler = work->setting->generation == GENERATION_KEPLER;
     Figure hits = whole_bytes(work, ROLE_L1_LOAD_HIT, LINE), misses = l1_misses(work, flows);
-    bool cached = hits.value > 0 || misses.value > 0;
-    Figure uncached = past_l1(work, flows, READ, !cached);
-    /* One compiler flag decides the path for all of a kernel's loads. */
-    if (cached && !figure_known(uncached))
-        uncached = nothing;
-    if (!cached && (kepler || whole_count(work, ROLE_UNCACHED_LOADS).value > 0 ||
-                    bytes_at(work, LEVEL_USEFUL, READ).value == 0))
-        hits = misses = nothing;
-    /* What L2 saw of a kernel whose L1 counters are missing holds the misses already. */
-    if (!cached && !figure_known(misses) && uncached.value > 0) {
-        misses = nothing;
-        if (uncached.bound == BOUND_AT_MOST)
-            uncached = figure_assumed(uncached.value, 0, uncached.high);
-    }
-
-    Figure raw = figure_sum(figure_sum(hits, misses), uncached);
-    if (raw.value == 0 && bytes_at(work, LEVEL_USEFUL, READ).value > 0) {
-        NOTE_THAT(work, CONTRADICTED);
-        return;
-    }
-    flows->global_to_l2[READ] = figure_sum(misses, uncached);
-    offer(work, LEVEL_RAW, READ, raw, cached ? "L1 hits + misses" : "the loads that reached L2");
-    if (raw.value > 0 && (cached || figure_known(hits)))
-        work->estimate->raw_granule = cached ? LINE : SECTOR;
-    if (!figure_known(bytes_at(work, LEVEL_RAW, READ)) &&
-        launch_has(work->launch, ROLE_GLD_TRANSACTIONS))
-        offer(work, LEVEL_RAW, READ,
-              sized_transactions(work, ROLE_GLD_TRANSACTIONS,
-                                 kepler ? known_or(bytes_at(work, LEVEL_USEFUL, READ).value /
-                                                       work->launch->value[ROLE_GLD_TRANSACTIONS],
-                                                   LINE)
-                                        : LINE,
-                                 SECTOR),
-              "load transactions of their likely size");
+    if (hits.value > 0 || misses.value > 0 || launch_value(work->launch, ROLE_L1_HIT_PCT) > 0)
+        model_cached_loads(work, flows, hits, misses);
+    else
+        model_other_loads(work, flows, hits, misses);
 }
 
 static void model_l2(Work *work, const Flows *flows)

@@ -128,9 +128,14 @@ void metrics_model(Work *work)
         estimate->dram_gbs =
             figure_exact(launch_value(launch, ROLE_DRAM_PCT) / 100 * work->setting->device.peak_gbs,
                          BASIS_ASSUMED);
-    if (launch_has(launch, ROLE_DRAM_BYTES) && estimate->time_us > 0)
-        estimate->dram_gbs =
-            figure_times(whole_bytes(work, ROLE_DRAM_BYTES, 1), 1e-3 / estimate->time_us);
+    estimate->dram_bytes = whole_bytes(work, ROLE_DRAM_BYTES, 1);
+    if (!(estimate->time_us > 0))
+        return;
+    if (figure_known(estimate->dram_bytes))
+        estimate->dram_gbs = figure_times(estimate->dram_bytes, 1e-3 / estimate->time_us);
+    else
+        estimate->dram_bytes =
+            figure_times(figure_product(estimate->dram_gbs, work->duration_us), 1e3);
 }
 
 void metrics_fall_back_on_all_clients(Work *work)
@@ -152,18 +157,27 @@ void metrics_fall_back_on_all_clients(Work *work)
     }
 }
 
-static void derive(Work *work, Level from, Level to, Direction direction, double factor)
+/* A summary's efficiency is a plain mean, which says little about the bytes of unlike launches. */
+static Figure logged_share(const Work *work, double share)
+{
+    const Launch *launch = work->launch;
+    if (launch->launches > 1 && (launch->notes & NOTE_BIT(VARIED)))
+        return figure_assumed(share, 1.0 / SECTOR, 1);
+    return figure_exact(share, BASIS_MEASURED);
+}
+
+static void derive(Work *work, Level from, Level to, Direction direction, Figure factor)
 {
     const Traffic *source = &work->estimate->traffic[from][direction];
     Traffic *target = &work->estimate->traffic[to][direction];
     if (source->bytes.basis == BASIS_STATED || target->bytes.basis == BASIS_STATED)
         return;
     if (!figure_known(target->bytes))
-        offer(work, to, direction, figure_times(source->bytes, factor),
+        offer(work, to, direction, figure_product(source->bytes, factor),
               to == LEVEL_USEFUL ? "raw x the logged efficiency"
                                  : "useful / the logged efficiency");
     if (!figure_known(target->gbs))
-        target->gbs = figure_times(source->gbs, factor);
+        target->gbs = figure_product(source->gbs, factor);
 }
 
 void metrics_apply_efficiency(Work *work)
@@ -176,7 +190,9 @@ void metrics_apply_efficiency(Work *work)
                   "no accesses");
         if (!(share > 0) || work->useful_from_threads[direction])
             continue;
-        derive(work, LEVEL_RAW, LEVEL_USEFUL, direction, share);
-        derive(work, LEVEL_USEFUL, LEVEL_RAW, direction, 1 / share);
+        Figure factor = logged_share(work, share);
+        derive(work, LEVEL_RAW, LEVEL_USEFUL, direction, factor);
+        derive(work, LEVEL_USEFUL, LEVEL_RAW, direction,
+               (Figure){1 / share, 1 / factor.high, 1 / factor.low, factor.basis, BOUND_NONE});
     }
 }

@@ -46,7 +46,12 @@ static void model_counters(Work *work)
         metrics_model(work);
         metrics_apply_efficiency(work);
     }
-    requested_model(work);
+    /* On 1.2 and 1.3 a request means something else. */
+    if (generation == GENERATION_UNKNOWN && work->setting->sampled &&
+        launch_has_any(work->launch, ROLE_GLD_REQUEST, ROLE_GST_REQUEST))
+        NOTE_THAT(work, NO_DEVICE);
+    else
+        requested_model(work);
     if (events)
         fermi_model(work);
     if (!metrics)
@@ -65,7 +70,7 @@ static bool derive_rates(Work *work)
     Figure blur = estimate->time_basis == TIME_LOGGED
                       ? NO_FIGURE
                       : figure_times(work->duration_us, 1 / estimate->time_us);
-    bool any = figure_known(estimate->dram_gbs);
+    bool any = figure_known(estimate->dram_gbs) || figure_known(estimate->dram_bytes);
     for (Level level = 0; level < LEVEL_COUNT; level++)
         for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
             Traffic *traffic = &estimate->traffic[level][direction];
@@ -126,9 +131,10 @@ static void model_kernel(Work *work)
     for (Role role; (role = roles_pop(&lost)) != ROLE_NONE;)
         if (!launch_has(launch, role))
             NOTE_THAT(work, OVERFLOW);
-    Notes explained =
-        NOTE_BIT(NO_DEVICE) | NOTE_BIT(MISSED_UNIT) | NOTE_BIT(OVERFLOW) | NOTE_BIT(NO_BYTE_UNIT);
-    if (!any && !figure_known(estimate->efficiency_pct[READ]) && !known(estimate->dram_pct) &&
+    Notes explained = NOTE_BIT(NO_DEVICE) | NOTE_BIT(MISSED_UNIT) | NOTE_BIT(OVERFLOW) |
+                      NOTE_BIT(NO_BYTE_UNIT) | NOTE_BIT(L1_UNUSED);
+    if (!any && !figure_known(estimate->efficiency_pct[READ]) &&
+        !figure_known(estimate->efficiency_pct[WRITE]) && !known(estimate->dram_pct) &&
         !(estimate->notes & explained))
         NOTE_THAT(work, TIMES_ONLY);
     if (!known(estimate->time_us))

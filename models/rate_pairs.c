@@ -20,6 +20,8 @@ static const struct {
     {ROLE_STORE_SECTORS, ROLE_RAW_WRITE_RATE, 32, GENERATION_UNKNOWN},
     {ROLE_GST_TRANSACTIONS, ROLE_RAW_WRITE_RATE, 32, GENERATION_MAXWELL},
     {ROLE_GLD_TRANSACTIONS, ROLE_RAW_READ_RATE, 32, GENERATION_VOLTA},
+    {ROLE_TEX_TRANSACTIONS, ROLE_TEXTURE_RATE, 32, GENERATION_MAXWELL},
+    {ROLE_ELAPSED_CYCLES, ROLE_CYCLE_RATE, 1, GENERATION_UNKNOWN},
     {ROLE_USEFUL_READ_BYTES, ROLE_USEFUL_READ_RATE, 1, GENERATION_UNKNOWN},
 };
 
@@ -45,6 +47,8 @@ size_t rate_pairs_of(const Launch *launch, Generation generation, RatePair pairs
         RatePair pair = {
             count, rate, launch->value[count] * candidates[i].bytes_each, 0, launch->prefix[rate],
             0};
+        if (count == ROLE_TEX_TRANSACTIONS && generation == GENERATION_VOLTA)
+            pair.bytes *= 4;
         pair.microseconds = pair.bytes / launch->value[rate] * 1e6;
         /* nvprof cuts a mean count to a whole number and a mean rate to whole MB/s. */
         if (launch->launches > 1 && launch->run->tool == TOOL_NVPROF)

@@ -4,7 +4,7 @@
 
 #include "models/setting.h"
 
-enum { MOST_RATE_PAIRS = 16 };
+enum { MOST_RATE_PAIRS = 18 };
 
 typedef struct {
     Role count, rate;

@@ -9,15 +9,13 @@ static Figure transactions_of(Work *work, Direction direction)
 {
     if (direction == WRITE)
         return whole_count(work, ROLE_STORE_TRANSACTIONS);
-    return figure_sum(
-        figure_sum(whole_count(work, ROLE_L1_LOAD_HIT), whole_count(work, ROLE_L1_LOAD_MISS)),
-        whole_count(work, ROLE_UNCACHED_LOADS));
-}
-
-static double lanes_of(const Launch *launch)
-{
-    double threads = launch->threads_per_block;
-    return known_or(threads / ceil(threads / WARP), WARP);
+    Figure lines =
+        figure_sum(whole_count(work, ROLE_L1_LOAD_HIT), whole_count(work, ROLE_L1_LOAD_MISS));
+    Figure uncached = whole_count(work, ROLE_UNCACHED_LOADS);
+    /* A kernel's loads all take one path. */
+    return lines.value > 0 && !(uncached.value > 0)   ? lines
+           : uncached.value > 0 && !(lines.value > 0) ? uncached
+                                                      : figure_sum(lines, uncached);
 }
 
 /* A wrapped count falls short of the requests by a whole 2^32. */
@@ -66,14 +64,18 @@ static Figure from_requests(Work *work, Direction direction, Figure requests)
         return requests;
     const Setting *setting = work->setting;
     double word = setting->word_size, lanes = lanes_of(work->launch);
-    Figure transactions = transactions_of(work, direction);
+    Figure transactions = transactions_of(work, direction),
+           raw = bytes_at(work, LEVEL_RAW, direction);
+    double carried = known_or(figure_complete(raw) ? raw.high : UNKNOWN, transactions.high * LINE);
+    if (!figure_known(transactions))
+        transactions =
+            figure_times(raw, 1.0 / (setting->generation >= GENERATION_MAXWELL ? SECTOR : LINE));
     Figure bytes = figure_times(requests, lanes * word);
     bytes.basis = BASIS_ASSUMED;
     bytes.low = least(greatest(requests.low, transactions.low) * word, bytes.value);
     if (!setting->word_size_stated) {
         /* Wider words look like poor coalescing, but they need the lines to carry them. */
-        double lines = known_or(transactions.value / requests.value, UNBOUNDED);
-        bytes.high = requests.high * clamped(lines * LINE, lanes * word, lanes * WIDEST_WORD);
+        bytes.high = greatest(bytes.high, least(carried, requests.high * lanes * WIDEST_WORD));
     }
     NOTE_THAT(work, WORD_SIZE);
     NOTE_THAT(work, FULL_WARPS);

@@ -76,9 +76,9 @@ bool zero_is_real(const Work *work, Scope scope, int pass)
     const Setting *setting = work->setting;
     if (scope == SCOPE_GPU)
         return true;
-    /* Per-block values under one were stored as zero. */
+    /* Per-block values were stored as zero if they were under one, or the pass missed the unit. */
     if (work->launch->run->normalised && generation_is_tesla(setting->generation))
-        return work->any_busy;
+        return work->launch->blocks >= 2 * setting->device.sms;
     if (pass != PASS_UNKNOWN && work->busy_passes[scope] >> pass & 1)
         return true;
     if (setting->units[scope] == 1)
@@ -97,14 +97,6 @@ typedef struct {
     bool same_pass;
     Role role;
 } Seen;
-
-static double blocks_by(const Launch *launch, Role role)
-{
-    double count = launch_value(launch, role);
-    if (role == ROLE_WARPS_LAUNCHED)
-        return count / ceil(launch->threads_per_block / WARP);
-    return role == ROLE_THREADS_LAUNCHED ? count / launch->threads_per_block : count;
-}
 
 static Seen seen_in(const Work *work, Scope scope, int pass)
 {
@@ -125,7 +117,7 @@ static Seen seen_in(const Work *work, Scope scope, int pass)
         Role role = tesla ? first : by_sm[i];
         if (!launch_has(launch, role))
             continue;
-        double blocks = blocks_by(launch, role);
+        double blocks = launch_blocks_by(launch, role);
         bool same_pass = pass != PASS_UNKNOWN && passes->of[role] == pass;
         /* More than the grid holds means that another client's warps were counted too. */
         if (blocks > 0 && !(blocks > launch->blocks) && (same_pass || best.blocks == 0))
@@ -167,8 +159,7 @@ static Figure by_blocks(Work *work, Scope scope, Seen seen)
     NOTE_THAT(work, BY_BLOCKS);
     STEP(work, STEP_SCALE,
          "The profiler watched one %s. It ran %s of the grid's %s blocks (from %s%s), so its "
-         "counts are "
-         "multiplied by %s / %s = %s.",
+         "counts are multiplied by %s / %s = %s.",
          unit_name(scope), GROUPED(seen.blocks), GROUPED(blocks), role_name(work, seen.role),
          seen.same_pass ? "" : ", counted in another pass", GROUPED(blocks), GROUPED(seen.blocks),
          GROUPED(factor));
@@ -196,9 +187,8 @@ static Figure by_units(Work *work, Scope scope)
         NOTE_THAT(work, GRID_UNKNOWN);
         STEP(work, STEP_SCALE,
              "The profiler watched one %s of %s. The log has no grid size, so each is taken to "
-             "have done "
-             "the same, and counts are multiplied by %s. The range reaches down to a grid of one "
-             "block.",
+             "have done the same, and counts are multiplied by %s. Only a grid of one block would "
+             "need no scaling, and the range reaches down to that.",
              unit_name(scope), GROUPED(units), GROUPED(units));
         return ranged(units, 1, most * (1 + UNSEEN_SHARE_ERROR));
     }
@@ -206,8 +196,7 @@ static Figure by_units(Work *work, Scope scope)
     double error = greatest(sampling_error(share, blocks), UNSEEN_SHARE_ERROR);
     STEP(work, STEP_SCALE,
          "The profiler watched one %s of %s, and no counter says how many of the %s blocks it ran, "
-         "so its "
-         "counts are multiplied by the %s that had work.",
+         "so its counts are multiplied by the %s that had work.",
          unit_name(scope), GROUPED(units), GROUPED(blocks), GROUPED(factor));
     return ranged(factor, blocks / ceil(blocks / fewest) / (1 + error),
                   blocks / greatest(floor(blocks / most), 1) * (1 + error));
@@ -227,12 +216,39 @@ static Figure per_block(Work *work)
     return ranged(blocks, blocks / (1 + error), blocks * (1 + error));
 }
 
+/* With no block count, L2's own count of the L1 misses shows how many SMs' worth there were. */
+static Figure by_l2(Work *work)
+{
+    const Launch *launch = work->launch;
+    const Setting *setting = work->setting;
+    double misses = launch_value(launch, ROLE_L1_LOAD_MISS) +
+                    known_or(launch_value(launch, ROLE_L1_LOCAL_LOAD_MISS), 0);
+    /* On 2.1 the misses may be doubled. */
+    if (!(misses > 0) || !launch_has(launch, ROLE_L2_L1_READS) ||
+        launch_value(launch, ROLE_UNCACHED_LOADS) > 0 || setting->cc == 21 ||
+        __builtin_popcount(launch->parts[ROLE_L2_L1_READS]) < setting->architecture->l2_slices)
+        return NO_FIGURE;
+    double factor = launch->value[ROLE_L2_L1_READS] * SECTOR / (misses * LINE);
+    double most = least(setting->most_units[SCOPE_SM], launch->blocks);
+    if (factor < 1 || factor > most * (1 + UNSEEN_SHARE_ERROR))
+        return NO_FIGURE;
+    NOTE_THAT(work, BY_L2);
+    STEP(work, STEP_SCALE,
+         "The profiler watched one SM. L2 counted %s times the bytes that this SM missed in L1, so "
+         "its counts are multiplied by that.",
+         GROUPED(factor));
+    return ranged(factor, factor / (1 + UNSEEN_SHARE_ERROR), factor * (1 + UNSEEN_SHARE_ERROR));
+}
+
 static Figure work_out_factor(Work *work, Scope scope, int pass)
 {
     if (work->launch->run->normalised && generation_is_tesla(work->setting->generation))
         return per_block(work);
     Seen seen = known(work->launch->blocks) ? seen_in(work, scope, pass) : (Seen){0};
-    return seen.blocks > 0 ? by_blocks(work, scope, seen) : by_units(work, scope);
+    if (seen.blocks > 0)
+        return by_blocks(work, scope, seen);
+    Figure factor = work->launch->blocks == 1 ? NO_FIGURE : by_l2(work);
+    return figure_known(factor) ? factor : by_units(work, scope);
 }
 
 const Figure *scale_factor(Work *work, Scope scope, int pass)

@@ -18,10 +18,21 @@ Generation generation_of(int cc)
 
 /* A share of the device's work: about 1 in aggregate mode, and at most a half on one SM of several.
  */
-static void vote(double share, size_t *whole, size_t *sampled)
+static void vote(double share, double tolerance, size_t *whole, size_t *sampled)
 {
-    *whole += share > 0.75 && share < 1.5;
+    *whole += fabs(share - 1) < tolerance;
     *sampled += share > 0 && share <= 0.75;
+}
+
+/* The requests' lanes over the accesses that the whole GPU made. */
+static double share_by_requests(const Launch *launch, Direction direction)
+{
+    Role narrowest = direction == READ ? ROLE_GLD_INST_8 : ROLE_GST_INST_8;
+    double accesses = 0;
+    for (unsigned width = 0; width < 5; width++)
+        accesses += known_or(launch_value(launch, narrowest + width), 0);
+    return launch_value(launch, directed(ROLE_GLD_REQUEST, direction)) * lanes_of(launch) /
+           accesses;
 }
 
 static void survey_scope(Survey *survey, const Launch *launch)
@@ -30,22 +41,22 @@ static void survey_scope(Survey *survey, const Launch *launch)
     /* A few blocks may all land on the watched SM. */
     if (launch->blocks < 4)
         return;
-    double by_blocks = known_or(launch_value(launch, ROLE_SM_CTA_LAUNCHED) / launch->blocks,
-                                known_or(launch_value(launch, ROLE_WARPS_LAUNCHED) / warps,
-                                         launch_value(launch, ROLE_THREADS_LAUNCHED) /
-                                             launch->blocks / launch->threads_per_block));
-    vote(by_blocks, &survey->whole_by_blocks, &survey->sampled_by_blocks);
+    double by_blocks = known_or(launch_value(launch, ROLE_SM_CTA_LAUNCHED),
+                                known_or(launch_blocks_by(launch, ROLE_WARPS_LAUNCHED),
+                                         launch_blocks_by(launch, ROLE_THREADS_LAUNCHED)));
+    vote(by_blocks / launch->blocks, 0.25, &survey->whole_by_blocks, &survey->sampled_by_blocks);
 
-    double accesses = 0;
-    for (Role role = ROLE_GLD_INST_8; role <= ROLE_GLD_INST_128; role++)
-        accesses += known_or(launch_value(launch, role), 0);
-    double sectors = launch_has(launch, ROLE_L2_L1_READS) && launch->parts[ROLE_L2_L1_READS] == 1
-                         ? UNKNOWN
-                         : launch_value(launch, ROLE_L2_L1_READS);
-    vote(launch_value(launch, ROLE_L1_LOAD_MISS) * (LINE / (double)SECTOR) / sectors,
-         &survey->whole_by_traffic, &survey->sampled_by_traffic);
-    vote(launch_value(launch, ROLE_GLD_REQUEST) * WARP / accesses, &survey->whole_by_traffic,
-         &survey->sampled_by_traffic);
+    size_t *whole = &survey->whole_by_traffic, *sampled = &survey->sampled_by_traffic;
+    if (launch_has(launch, ROLE_L2_L1_READS) && launch->parts[ROLE_L2_L1_READS] != 1)
+        vote(launch_value(launch, ROLE_L1_LOAD_MISS) * LINE / SECTOR /
+                 launch->value[ROLE_L2_L1_READS],
+             0.1, whole, sampled);
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+        /* Idle lanes raise the share, but then the requests fall short of the grid's warps. */
+        bool few = launch_value(launch, directed(ROLE_GLD_REQUEST, direction)) < 0.75 * warps;
+        size_t disregarded = 0;
+        vote(share_by_requests(launch, direction), 0.03, few ? &disregarded : whole, sampled);
+    }
 }
 
 /* `misfit` is relative, for each base. One step of prefix is 2.4%. */
@@ -93,6 +104,22 @@ static void survey_rates(Survey *survey, const Launch *launch, Generation genera
     }
 }
 
+/* nvprof cuts the mean of several rates to whole decimal MB/s, which six decimals can show. */
+static void survey_means(Survey *survey, const Launch *launch)
+{
+    for (Role role = ROLE_USEFUL_READ_RATE; role <= ROLE_ECC_RATE; role++) {
+        if (!(launch_value(launch, role) >= 1e6) || launch->prefix[role] < 2)
+            continue;
+        double decimal = launch->value[role] / 1e6,
+               binary = decimal * pow(1.024, launch->prefix[role]);
+        /* Someone may have typed a round figure in. */
+        if (fmod(round(decimal), 10) == 0 && fabs(decimal - round(decimal)) < 1e-6)
+            continue;
+        vote_base(survey, fabs(decimal - round(decimal)), fabs(binary - round(binary)),
+                  0.6e-6 * pow(1024, launch->prefix[role] - 2));
+    }
+}
+
 void survey_launch(Survey *survey, const Launch *launch, const Device *device)
 {
     survey->launches++;
@@ -108,6 +135,8 @@ void survey_launch(Survey *survey, const Launch *launch, const Device *device)
     } else if (launch->run->tool == TOOL_NVPROF) {
         survey_copy(survey, launch);
         survey_rates(survey, launch, generation_of(device_cc(device)));
+        if (launch->launches > 1 && launch->run->six_decimals)
+            survey_means(survey, launch);
         survey->broadcasts_count |= launch_value(launch, ROLE_READ_EFFICIENCY) > 110;
     }
 }
@@ -125,11 +154,22 @@ static Generation generation_from_counters(const Survey *survey, const Run *run,
     RoleSet left = survey->present;
     for (Role role; (role = roles_pop(&left)) != ROLE_NONE;) {
         int first = catalogue->roles[role].first_cc, last = catalogue->roles[role].last_cc;
-        if (last && last < 20)
+        if ((last && last < 20) || (role == ROLE_CTA_LAUNCHED && run->tool == TOOL_LEGACY))
             return GENERATION_TESLA_12;
         fermi |= first >= 20 && (last < 50 || run->tool == TOOL_LEGACY);
     }
     return fermi ? GENERATION_FERMI : GENERATION_UNKNOWN;
+}
+
+ScopeChoice survey_scope_shown(const Survey *survey)
+{
+    if (survey->whole_by_blocks || survey->sampled_by_blocks)
+        return survey->whole_by_blocks > survey->sampled_by_blocks ? SCOPE_CHOICE_AGGREGATE
+                                                                   : SCOPE_CHOICE_SAMPLED;
+    /* A small grid looks whole-device by its traffic, so one launch that does not outweighs it. */
+    if (survey->sampled_by_traffic)
+        return SCOPE_CHOICE_SAMPLED;
+    return survey->whole_by_traffic ? SCOPE_CHOICE_AGGREGATE : SCOPE_CHOICE_AUTO;
 }
 
 static bool is_sampled(const Survey *survey, const Run *run, ScopeChoice choice,
@@ -141,10 +181,7 @@ static bool is_sampled(const Survey *survey, const Run *run, ScopeChoice choice,
         return choice == SCOPE_CHOICE_SAMPLED;
     if (generation_is_tesla(setting->generation) || setting->device.sms == 1)
         return true;
-    if (survey->whole_by_blocks || survey->sampled_by_blocks)
-        return survey->whole_by_blocks <= survey->sampled_by_blocks;
-    /* A small grid looks whole-device by its traffic, so one launch that does not outweighs it. */
-    return !survey->whole_by_traffic || survey->sampled_by_traffic;
+    return survey_scope_shown(survey) != SCOPE_CHOICE_AGGREGATE;
 }
 
 static void settle_base(const Survey *survey, const Run *run, double chosen, Setting *setting)
@@ -155,13 +192,12 @@ static void settle_base(const Survey *survey, const Run *run, double chosen, Set
         return;
     }
     NvprofEra era = run->era;
-    if (era == ERA_UNKNOWN && (setting->cc >= 60 || run->tool == TOOL_NCU))
+    /* Only later versions knew Pascal. The file's own arithmetic outranks what its columns suggest.
+     */
+    if (setting->cc >= 60 || run->tool == TOOL_NCU || survey->binary > 3 * survey->decimal)
         era = ERA_FROM_7_5;
-    /* The file's own arithmetic outranks what its columns suggest. */
-    if (survey->decimal > 3 * survey->binary && (era == ERA_UNKNOWN || survey->decimal > 1))
+    else if (survey->decimal > 3 * survey->binary && (era == ERA_UNKNOWN || survey->decimal > 1))
         era = ERA_BEFORE_7_5;
-    else if (survey->binary > 3 * survey->decimal)
-        era = ERA_FROM_7_5;
     if (era == ERA_UNKNOWN && known(chosen))
         era = chosen == 1000 ? ERA_BEFORE_7_5 : ERA_FROM_7_5;
     setting->gb_base = known_or(chosen, era == ERA_UNKNOWN    ? UNKNOWN

@@ -20,7 +20,10 @@ typedef struct {
 /* `cc` is the compute capability times ten. */
 Generation generation_of(int cc);
 
+/* `device` is needed for nvprof only. */
 void survey_launch(Survey *survey, const Launch *launch, const Device *device);
+/* SCOPE_CHOICE_AUTO if the launches of a Fermi or Kepler log do not show it. */
+ScopeChoice survey_scope_shown(const Survey *survey);
 /* Fills in the part of `setting` below `word_size_stated`. `gb_base` is the user's, or UNKNOWN. */
 void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, double gb_base,
                    Setting *setting);

@@ -74,6 +74,12 @@ static Figure useful_in(const Work *work, Direction direction, double size)
                           direction == WRITE ? least(size, most) : most);
 }
 
+/* If a request is a warp on one SM, it stands for this many half-warps on the TPC. */
+static double half_warps_a_request(const Setting *setting)
+{
+    return 2 * known_or(setting->device.sms / setting->units[SCOPE_TPC], 3);
+}
+
 /*
  * The vendor's manuals disagree on whether a request is a half-warp on the TPC or a warp on one SM.
  * A half-warp takes 1 to 16 transactions, which often leaves only one reading.
@@ -85,7 +91,7 @@ static Figure narrowed_by_requests(Work *work, Direction direction, Figure usefu
     Figure as_logged = whole_count(work, directed(ROLE_GLD_REQUEST, direction));
     if (!(as_logged.value > 0) || !figure_complete(useful))
         return useful;
-    double per_sm = 2 * known_or(setting->device.sms / setting->units[SCOPE_TPC], 3);
+    double per_sm = half_warps_a_request(setting);
     bool half_warps = as_logged.value * HALF_WARP >= 0.9 * transactions;
     bool warps = as_logged.value * per_sm <= 1.1 * transactions;
     double full = setting->word_size * least(work->launch->threads_per_block, HALF_WARP);
@@ -168,6 +174,21 @@ static void model_total_stores(Work *work, bool with_useful)
                  "the stored bytes, if the stores were coalesced");
 }
 
+/* The hardware of 1.2 counts half-warps on the TPC; the manual has warps on one SM for 1.3. */
+static void model_requests_alone(Work *work, Direction direction)
+{
+    const Setting *setting = work->setting;
+    Figure requests = whole_count(work, directed(ROLE_GLD_REQUEST, direction));
+    if (requests.value > 0) {
+        double full = setting->word_size * least(work->launch->threads_per_block, HALF_WARP);
+        double as_warps = full * half_warps_a_request(setting);
+        requests = figure_product(requests, figure_assumed(setting->cc == 13 ? as_warps : full,
+                                                           setting->word_size, as_warps));
+        work->estimate->notes |= NOTE_BIT(WORD_SIZE) | NOTE_BIT(FULL_WARPS);
+    }
+    offer(work, LEVEL_USEFUL, direction, requests, "requests x threads x the word size");
+}
+
 void tesla12_global(Work *work)
 {
     const Launch *launch = work->launch;
@@ -186,4 +207,7 @@ void tesla12_global(Work *work)
         model_sizes(work, WRITE);
     if (!figure_complete(bytes_at(work, LEVEL_RAW, WRITE)))
         model_total_stores(work, !has_sizes(work, WRITE));
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++)
+        if (!has_sizes(work, direction) && !figure_known(bytes_at(work, LEVEL_USEFUL, direction)))
+            model_requests_alone(work, direction);
 }

@@ -78,6 +78,9 @@ Assessment assess(const Estimate *estimate, const Device *device, bool is_kernel
         assessment.gbs[LEVEL_DRAM] = estimate->dram_gbs;
         one_direction = false;
     }
+    assessment.dram_bytes = figure_sum(dram[READ].bytes, dram[WRITE].bytes);
+    if (!figure_complete(assessment.dram_bytes) && figure_known(estimate->dram_bytes))
+        assessment.dram_bytes = estimate->dram_bytes;
     share_of_peak(estimate, &assessment);
 
     double logged = greatest(estimate->dram_pct, estimate->memory_pct);
@@ -138,6 +141,10 @@ const char *verdict_lack(const Estimate *estimate, const Assessment *assessment)
         return NULL;
     if (estimate->notes & (NOTE_BIT(IMPOSSIBLE) | NOTE_BIT(FOREIGN_COUNTERS)))
         return "the figures do not fit this device, so they prove nothing";
+    if (!known(estimate->time_us) && !known(assessment->memory_pct))
+        return "a verdict needs the kernel's time";
+    if (figure_known(assessment->gbs[LEVEL_DRAM]) && !known(assessment->memory_pct))
+        return "a verdict needs the device's peak (--device)";
     if (known(estimate->compute_pct))
         return "a verdict needs DRAM reads and writes too";
     if (known(assessment->memory_pct))

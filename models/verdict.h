@@ -19,6 +19,7 @@ typedef enum {
 
 typedef struct {
     Figure gbs[LEVEL_COUNT]; /* read plus write */
+    Figure dram_bytes;
     double peak_gbs;
     Figure peak_pct;
     Level peak_level;  /* LEVEL_COUNT if there is no share */

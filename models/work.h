@@ -39,7 +39,7 @@ typedef struct {
 /* The role's write twin for WRITE; roles.def keeps them side by side. */
 static inline Role directed(Role read_role, Direction direction)
 {
-    return (Role)(read_role + direction);
+    return (Role)(read_role + (unsigned)direction);
 }
 
 static inline const char *role_name(const Work *work, Role role)
@@ -51,6 +51,13 @@ static inline const char *role_name(const Work *work, Role role)
 static inline Figure bytes_at(const Work *work, Level level, Direction direction)
 {
     return work->estimate->traffic[level][direction].bytes;
+}
+
+/* The threads in a warp, on average over the block. */
+static inline double lanes_of(const Launch *launch)
+{
+    double threads = launch->threads_per_block;
+    return known_or(threads / ceil(threads / WARP), WARP);
 }
 
 static inline const char *access_name(Direction direction)

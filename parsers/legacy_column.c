@@ -131,6 +131,9 @@ LegacyColumn legacy_column(const Catalogue *catalogue, const char *title)
         column.factor = factor_of(&column, NULL);
     else if (unit && identify(catalogue, bare, &column))
         column.factor = factor_of(&column, unit);
+    Role role = column.counter.counter ? column.counter.counter->role : ROLE_NONE;
+    if ((role == ROLE_READ_EFFICIENCY || role == ROLE_WRITE_EFFICIENCY) && !strchr(title, '%'))
+        column.counter = catalogue_find(catalogue, "requests_per_transaction");
     const Counter *counter = column.counter.counter;
     if (counter && counter->role < ROLE_READ_EFFICIENCY && counter->factor == 1 &&
         column.factor == 1 && column.counter.part == ALL_PARTS)

@@ -60,6 +60,8 @@ static bool unit_fits(const Counter *counter, NcuUnit unit)
 {
     if (strcmp(counter->unit, "bytes a sector") == 0)
         return !unit.per_second && unit.dimension != DIMENSION_PERCENT;
+    if (counter->role == ROLE_CYCLE_RATE)
+        return unit.per_second || unit.dimension == DIMENSION_HERTZ;
     Dimension wanted = counter_dimension(counter);
     if (wanted != DIMENSION_RATE)
         return unit.dimension == wanted && !unit.per_second && !unit.per_other;

@@ -98,8 +98,8 @@ Value row_counter(NvprofRow *row, const char *name, const Counter *counter, cons
     if (dimension == DIMENSION_BYTES && value.unit.dimension == DIMENSION_NONE)
         dimension = DIMENSION_NONE;
     /* One launch's count has no fraction: the mark in it groups thousands, against the file's. */
-    if (dimension == DIMENSION_NONE && !table_has(row->table, FIELD_CALLS) &&
-        value.number > floor(value.number))
+    if (dimension == DIMENSION_NONE && !string_after(counter->unit, "ratio") &&
+        !table_has(row->table, FIELD_CALLS) && value.number > floor(value.number))
         value = without_number(VALUE_BAD);
     return checked(row, value, dimension, name, cell);
 }

@@ -89,4 +89,13 @@ static inline double launch_value(const Launch *launch, Role role)
     return launch_has(launch, role) ? launch->value[role] : UNKNOWN;
 }
 
+/* The blocks that a count of blocks, warps or threads launched stands for. */
+static inline double launch_blocks_by(const Launch *launch, Role role)
+{
+    double count = launch_value(launch, role);
+    if (role == ROLE_WARPS_LAUNCHED)
+        return count / ceil(launch->threads_per_block / 32);
+    return role == ROLE_THREADS_LAUNCHED ? count / launch->threads_per_block : count;
+}
+
 #endif

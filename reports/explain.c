@@ -128,8 +128,8 @@ static void print_verdict(Part part, const Row *row)
 static void print_notes(Part part, const Row *row)
 {
     /* The steps have told how the sample was scaled. */
-    Notes told =
-        NOTE_BIT(BY_BLOCKS) | NOTE_BIT(BY_UNITS) | NOTE_BIT(PER_BLOCK) | NOTE_BIT(GRID_UNKNOWN);
+    Notes told = NOTE_BIT(BY_BLOCKS) | NOTE_BIT(BY_UNITS) | NOTE_BIT(BY_L2) | NOTE_BIT(PER_BLOCK) |
+                 NOTE_BIT(GRID_UNKNOWN);
     for (NoteIndex index = 0; index < NOTE_COUNT; index++) {
         const Note *note = note_at(index);
         if (notes_have(row->estimate.notes & ~told, index))

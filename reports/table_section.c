@@ -55,6 +55,8 @@ static Figure amount_of(const Section *section, const Traffic *traffic)
 static Figure total_of(const Section *section, const Row *row, Level level)
 {
     const Traffic *traffic = row->estimate.traffic[level];
+    if (section->in_bytes && level == LEVEL_DRAM)
+        return figure_times(row->assessment.dram_bytes, 1e-6);
     return section->in_bytes
                ? figure_sum(amount_of(section, &traffic[READ]), amount_of(section, &traffic[WRITE]))
                : row->assessment.gbs[level];
@@ -251,7 +253,7 @@ static bool has_bytes(const Row *row)
         if (figure_known(row->estimate.traffic[level][READ].bytes) ||
             figure_known(row->estimate.traffic[level][WRITE].bytes))
             return true;
-    return false;
+    return figure_known(row->assessment.dram_bytes);
 }
 
 void table_section_print(FILE *stream, const Row *const *rows, size_t count, GroupBy by,

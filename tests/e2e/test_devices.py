@@ -35,7 +35,7 @@ class Devices(Case):
 
     def test_an_unknown_device_can_be_described(self):
         self.assertIsNone(self.sms(name="Tesla X2070"))
-        self.assertIn("m2070", self.stderr)
+        self.assertIn("--set cc=", self.stderr)
         self.assertEqual(self.sms("--set", "sms=14", name="Tesla X2070"), 14)
 
     def test_set_recomputes_the_peak(self):

@@ -55,7 +55,10 @@ class Pages(Case):
             text = page.read_text()
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
-            for name in re.findall(r"`((?:base|record|devices|parsers|models|convert|reports|live|cli|tests)/[\w./]+)`", text):
+            for name in re.findall(
+                r"`((?:base|record|devices|parsers|models|convert|reports|live|cli|tests)/[\w./]+)`",
+                text,
+            ):
                 self.assertTrue((ROOT / name).exists(), f"{page.name}: {name}")
 
     def test_every_column_note_and_option_is_described(self):

@@ -62,6 +62,13 @@ class Tesla12(ModelCase):
         row = self.launch("gtx280", gld_request=1600, **counts)
         self.assertEqual(row["useful_read_bytes"], 16000 * 64)
 
+    def test_requests_alone_give_an_estimate(self):
+        row = self.launch("310m", gld_request=6250, gridsizeX=196, cta_launched=196)
+        self.assertEqual((row["useful_read_bytes"], row["useful_read_basis"]), (400000, "assumed"))
+
+    def test_the_profilers_efficiency_is_no_ratio_of_bytes(self):
+        self.assertIsNone(self.launch("gtx280", **{"gld efficiency": 0.5})["read_efficiency_pct"])
+
     def test_dead_incoherent_counters_are_unknown(self):
         row = self.launch("gtx280", gld_incoherent=0, gst_incoherent=0, **self.SHAPE)
         self.assertIsNone(row["raw_read_bytes"])
@@ -106,6 +113,29 @@ class Fermi(ModelCase):
         self.assertEqual(row["raw_read_bytes"], 136192 * 128)
         self.assert_covers(row, "raw_read", 136192 * 128 * 128 / 133)
         self.assert_note(row, "aggregate")
+
+    def test_aggregate_mode_shows_in_the_requests(self):
+        shape = dict(gridsizeX=1400, threadblocksizeX=256)
+        row = self.launch("c2050", gst_request=11200, gst_inst_32bit=358400, **shape)
+        self.assert_note(row, "aggregate")
+        # Blocks of 16 threads on one SM of two only look like it.
+        counts = dict(gld_request=500, gld_inst_32bit=16000, l1_global_load_miss=500)
+        row = self.launch("gt430", gridsizeX=1000, threadblocksizeX=16, **counts)
+        self.assertEqual(row["raw_read_bytes"], 1000 * 128)
+
+    def test_l2_gives_the_factor_where_no_block_count_does(self):
+        log = "method,gputime,l1_global_load_hit,l1_global_load_miss,l2 read requests\n"
+        rows = self.rows("-", "--device", "c2050", stdin=log + "one,99,90,10,40\nall,99,0,10,600\n")
+        self.assertEqual([r["raw_read_bytes"] for r in rows], [100 * 128, 600 * 32])
+
+    def test_spills_are_not_global_loads(self):
+        row = self.launch("c2050", gld_request=0, **{"l2 read requests": 26000}, **self.SHAPE)
+        self.assertEqual((row["raw_read_bytes"], row["l2_read_bytes"]), (0, 26000 * 32))
+
+    def test_loads_that_went_past_l1_are_not_zero(self):
+        row = self.launch("k20c", l1_global_load_hit=0, l1_global_load_miss=0, **self.SHAPE)
+        self.assertIsNone(row["raw_read_bytes"])
+        self.assert_note(row, "l1-unused")
 
     def test_scope_can_be_stated(self):
         row = self.row(LEGACY / "session.csv", "--device", "gtx480", "--scope", "aggregate")

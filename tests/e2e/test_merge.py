@@ -62,3 +62,21 @@ class Merge(Case):
         (row,) = self.merged(hits, PASS.format("l1_global_load_miss") + "k,52,300,20,20\n")
         self.assertEqual(row["raw_read_bound"], "at-least")
         self.assertIn("not joined", self.stderr)
+
+    def test_a_pass_that_reached_the_unit_replaces_one_that_missed_it(self):
+        log = PASS.format("l1_global_load_hit,l1_global_load_miss") + "k,50,1,{}\n"
+        (row,) = self.merged(log.format("0,0,0"), log.format("1,0,8"))
+        self.assertEqual((row["raw_read_bytes"], row["raw_read_bound"]), (1024, None))
+
+    def test_runs_that_did_other_work_are_not_joined(self):
+        hits = PASS.format("l1_global_load_hit") + "k,50,150,10,30\n"
+        self.merged(hits, PASS.format("l1_global_load_miss") + "k,5000,150,10,20\n")
+        self.assertIn("not joined", self.stderr)
+        one_launch = METRICS.format(command="app", device="Tesla K40c").replace(",2,", ",1,")
+        self.assertEqual([r["dram_read_gbs"] for r in self.merged(one_launch, TRACE)], [None, None])
+        self.assertIn("not joined", self.stderr)
+
+    def test_aggregate_and_sampled_logs_stay_apart(self):
+        log = PASS.format("l1_global_load_miss") + "k,50,150,{0},{0}\n"
+        rows = self.merged(log.format(150), log.format(10))
+        self.assertEqual([r["raw_read_bytes"] for r in rows], [150 * 128] * 2)

@@ -42,6 +42,31 @@ class Metrics(Case):
             self.assert_near(row["time_us"], 40.321)
             self.assertEqual(row["useful_definition"], definition)
 
+    def test_the_base_is_found_from_a_mean_cut_to_whole_megabytes(self):
+        for base in (1000, 1024):
+            rate = f"{91_885e6 / base**3:.6f}GB/s"
+            row = self.metrics("GeForce GTX 950", calls=9, dram_read_throughput=rate)
+            self.assert_near(row["dram_read_gbs"], 91.885)
+            self.assertEqual(row["dram_read_basis"], "measured")
+
+    def test_kepler_transactions_shrink_with_the_efficiency_unless_l1_is_on(self):
+        scattered = dict(gld_transactions=1000, gld_transactions_per_request=16)
+        row = self.metrics("Tesla K40c", gld_efficiency="25%", **scattered)
+        self.assertEqual(row["raw_read_bytes"], 32000)
+        row = self.metrics(
+            "Tesla K40c", l1_cache_global_hit_rate="75%", l2_l1_read_transactions=1000, **scattered
+        )
+        self.assertEqual((row["raw_read_bytes"], row["raw_granule"]), (128000, 128))
+
+    def test_nsight_computes_cycles_give_the_time_and_its_total_the_bytes(self):
+        head = '"ID","Kernel Name","Section Name","Metric Name","Metric Unit","Metric Value"\n'
+        total = '"0","k","s","dram__bytes.sum","byte","6400"\n'
+        cycles = '"0","k","s","sm__cycles_elapsed.avg","cycle","3000"\n'
+        cycles += '"0","k","s","sm__cycles_elapsed.avg.per_second","cycle/nsecond","1.5"\n'
+        self.assertEqual(self.row("-", stdin=head + total)["dram_bytes"], 6400)
+        row = self.row("-", stdin=head + total + cycles)
+        self.assertEqual((row["time_us"], row["dram_gbs"]), (2, 3.2))
+
     def test_an_unknown_base_widens_the_range_until_it_is_stated(self):
         row = self.metrics("Tesla K20c", dram_read_throughput="100.00GB/s")
         self.assertEqual((row["dram_read_gbs_low"], row["dram_read_basis"]), (100, "assumed"))

@@ -54,10 +54,10 @@ static void every_counter_is_described_and_found(void **state)
         if (!strchr(counter->name, '#'))
             assert_ptr_equal(catalogue_find(catalogue, counter->name).counter, counter);
     }
-    /* A copy's size and rate are no counters. */
+    /* A copy's size and rate, and a rate that someone claims, are no counters. */
     for (Role role = 0; role < ROLE_COUNT; role++)
         assert_true(catalogue->roles[role].counter || role == ROLE_COPY_BYTES ||
-                    role == ROLE_COPY_RATE);
+                    role == ROLE_COPY_RATE || role == ROLE_CLAIMED_RATE);
     catalogue_free(catalogue);
 }
 
