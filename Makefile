@@ -38,7 +38,8 @@ all: $(PROGRAM) ## build the program; installs nothing
 include $(wildcard mk/*.mk)
 
 $(PROGRAM): $(CLI_OBJECTS) $(LIBRARY)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+	@echo "LINK $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(LIBRARY): $(LIBRARY_OBJECTS) $(EXTRA_OBJECTS)
 	@rm -f $@

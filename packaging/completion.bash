@@ -82,14 +82,14 @@ _cprofconv() {
     fi
 
     # Bash replaces only $2, the part after the last ":" or "=". With no reply it offers files.
-    local candidate kept=${word%"$2"}
+    local candidate files kept=${word%"$2"}
     while read -r candidate; do
         [[ $candidate && $candidate == "$word"* ]] && COMPREPLY+=("${candidate#"$kept"}")
-    done < <(_cprofconv_candidates "$option" | sort -u)
+    done <<<"$(_cprofconv_candidates "$option" | sort -u)"
 
     if [[ ${#words[@]} -eq 1 && $word != -* && ${#COMPREPLY[@]} -gt 0 ]]; then
         compopt -o filenames
-        mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -f -- "$word")
+        files=$(compgen -f -- "$word") && mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY <<<"$files"
     elif [[ ${COMPREPLY[0]-} == *= ]]; then
         compopt -o nospace
     fi
