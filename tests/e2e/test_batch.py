@@ -126,6 +126,11 @@ class Folders(BatchCase):
         self.assertTrue(all((self.out / link).is_file() for link in links))
         self.assertIn("in/&lt;b&gt;", index)
 
+    def test_an_empty_list_gives_tables_with_only_a_header(self):
+        self.batch("--files-from", self.write("list", ""))
+        self.assertEqual((self.summary, self.manifest_rows), ([], []))
+        self.assertRegex((self.out / "summary.csv").read_text(), "^file,session,")
+
     def test_wrong_usage(self):
         self.fill({"a": log()})
         for words, cause in [
