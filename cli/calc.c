@@ -1,8 +1,11 @@
 /* cprofconv calc NAME=VALUE... */
-#include "convert/calc.h"
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/output_file.h"
 #include "cli/command.h"
 #include "cli/reporting.h"
+#include "convert/calc.h"
 #include "reports/calc.h"
 #include "reports/explain.h"
 
@@ -33,19 +36,63 @@ static void calculate(Args *args, Options *options, const Typed *typed)
     output_commit(&output, args->diagnostics);
 }
 
+typedef struct {
+    char **at;
+    size_t count, capacity;
+} Words;
+
+static void add_word(Words *words, const char *name, const char *value)
+{
+    words->at = memory_grow(words->at, words->count, &words->capacity, sizeof *words->at);
+    words->at[words->count++] = string_format("%s%s", name, value);
+}
+
+/* The advice names --useful and --flops, so they serve here too. The one kernel needs no name. */
+static const char *past_kernel(const char *value)
+{
+    const char *equals = strrchr(value, '=');
+    return equals ? equals + 1 : value;
+}
+
+static void take_useful(Args *args, Words *words, const char *value)
+{
+    char *copy = string_copy(past_kernel(value)), *writes = copy;
+    const char *reads = string_split(&writes, ',');
+    if (!writes || strchr(writes, ',') || !(*reads || *writes))
+        args_fail(args, "--useful cannot take '%s'; give READ,WRITE, such as 96MB,64MB", value);
+    if (*reads)
+        add_word(words, "read=", reads);
+    if (writes && *writes)
+        add_word(words, "write=", writes);
+    free(copy);
+}
+
+static Words take_arguments(Args *args, Options *options)
+{
+    Words words = {0};
+    const char *value = NULL;
+    while (args_next(args))
+        if (args_value(args, "--flops", &value))
+            add_word(&words, "flops=", past_kernel(value));
+        else if (args_value(args, "--useful", &value))
+            take_useful(args, &words, value);
+        else if (!options_take(args, options))
+            args_other(args);
+    for (size_t i = 0; i < args->operand_count; i++)
+        add_word(&words, "", args->operands[i]);
+    return words;
+}
+
 static ExitStatus run(Args *args)
 {
     Options options = options_new();
     const ConvertOptions *convert = &options.convert;
-    while (args_next(args))
-        if (!options_take(args, &options))
-            args_other(args);
-    if (convert->rule_count || convert->kernels || convert->merge)
-        args_fail(args, "--useful, --flops, --kernel and --merge are for logs; give read=, write= "
-                        "and flops= here");
+    Words words = take_arguments(args, &options);
+    if (convert->kernels || convert->merge)
+        args_fail(args, "--kernel and --merge are for logs; leave them out here");
     Typed typed = {0};
-    if (args->status == EXIT_DONE &&
-        !typed_parse(&typed, args->operands, args->operand_count, convert, args->diagnostics))
+    if (args->status == EXIT_DONE && !typed_parse(&typed, (const char *const *)words.at,
+                                                  words.count, convert, args->diagnostics))
         args->status = EXIT_USAGE;
     if (known(typed.field[TYPED_CLAIMED].amount) && !convert->device.given &&
         !convert->default_device.given && !convert->setting_count)
@@ -54,6 +101,9 @@ static ExitStatus run(Args *args)
         calculate(args, &options, &typed);
     ExitStatus status = args->status != EXIT_DONE ? args->status : options_status(args, &options);
     typed_free(&typed);
+    for (size_t i = 0; i < words.count; i++)
+        free(words.at[i]);
+    free(words.at);
     options_free(&options);
     return status;
 }

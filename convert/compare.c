@@ -95,6 +95,17 @@ static const char *raw_difference(const Row *a, const Row *b, Direction directio
                : "a device's generation is not known, and its transactions may be of another size";
 }
 
+const char *copies_differ(const Row *a, const Row *b)
+{
+    double ratio = a->estimate.copy_bytes / b->estimate.copy_bytes;
+    if (a->kind == KIND_KERNEL)
+        return NULL;
+    if (known(ratio))
+        return fabs(ratio - 1) > 0.01 ? "the copies differ in size, so go by their rates" : NULL;
+    return a->launches != b->launches ? "the copies differ in number, and may differ in size"
+                                      : NULL;
+}
+
 static const char *either(const char *first, const char *second)
 {
     return first ? first : second;
@@ -107,7 +118,7 @@ static const char *difference_in(const Row *a, const Row *b, Measure measure)
         return (a->estimate.time_basis == TIME_RECOVERED) !=
                        (b->estimate.time_basis == TIME_RECOVERED)
                    ? "one time is logged and the other recovered from a rate"
-                   : NULL;
+                   : copies_differ(a, b);
     case MEASURE_USEFUL:
         return useful_difference(a, b);
     case MEASURE_RAW:

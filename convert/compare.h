@@ -40,6 +40,8 @@ Contrast compare_rows(const RowSet *old_rows, const RowSet *new_rows, MatchRules
                       Diagnostics *diagnostics);
 /* An error for each kernel that is more than `limit_pct` slower, and if none could be judged. */
 void compare_check_slower(const Contrast *contrast, double limit_pct, Diagnostics *diagnostics);
+/* Why the times of two rows of copies say nothing of speed; else NULL. */
+const char *copies_differ(const Row *a, const Row *b);
 void contrast_free(Contrast *contrast);
 
 static inline bool measure_is_share(Measure measure)

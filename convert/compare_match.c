@@ -14,6 +14,7 @@ typedef struct Entry {
     /* In the way that is being tried: the rows it meets, and the last of them that is free. */
     size_t candidates;
     struct Entry *free_candidate;
+    struct Entry *next_in_bucket;
 } Entry;
 
 typedef struct {
@@ -72,7 +73,7 @@ static bool same_or_both_unknown(double a, double b)
 static bool meet(const Matcher *matcher, const Entry *a, const Entry *b, MatchKind kind)
 {
     const Row *x = a->row, *y = b->row;
-    if (a->rename != b->rename || (a->rename != NULL) != (kind == MATCH_MAP) || x->kind != y->kind)
+    if (a->rename != b->rename || x->kind != y->kind)
         return false;
     if (matcher->rules.by_shape &&
         !(same_or_both_unknown(x->blocks, y->blocks) &&
@@ -87,24 +88,67 @@ static bool meet(const Matcher *matcher, const Entry *a, const Entry *b, MatchKi
             (kind == MATCH_SYMBOL && a->spelling.symbol == b->spelling.symbol));
 }
 
+/* What two rows must share to meet in one way, so that a row is tried against few others. */
+static MapEntry *bucket_of(Map *buckets, const Matcher *matcher, const Entry *entry, MatchKind kind)
+{
+    const Spelling *spelling = &entry->spelling;
+    const char *const names[MATCH_COUNT] = {[MATCH_SYMBOL] = spelling->symbol,
+                                            [MATCH_NAME] = spelling->key,
+                                            [MATCH_BARE] = spelling->bare,
+                                            [MATCH_STEM] = spelling->stem};
+    bool by_shape = matcher->rules.by_shape;
+    const struct {
+        const void *rename, *name;
+        double blocks, threads;
+    } key = {entry->rename, names[kind], by_shape ? known_or(entry->row->blocks, -1) : 0,
+             by_shape ? known_or(entry->row->threads_per_block, -1) : 0};
+    return map_entry(buckets, &key, sizeof key);
+}
+
+/* The last two ways have no name to go by, but need a cut name or a copy on one side at least. */
+static bool can_lead(const Entry *entry, MatchKind kind)
+{
+    return kind == MATCH_CUT ? entry->spelling.start != NULL
+                             : kind != MATCH_DIRECTION || entry->row->kind != KIND_KERNEL;
+}
+
+/* Each bucket is a list, with the rows that can lead at its head. */
+static Map buckets_of(Matcher *matcher, Side side, MatchKind kind)
+{
+    Map buckets = {0};
+    for (int leads = 0; leads < 2; leads++)
+        for (size_t i = 0; i < matcher->count[side]; i++) {
+            Entry *entry = &matcher->entries[side][i];
+            if (can_lead(entry, kind) != leads)
+                continue;
+            MapEntry *bucket = bucket_of(&buckets, matcher, entry, kind);
+            entry->next_in_bucket = bucket->value;
+            bucket->value = entry;
+        }
+    return buckets;
+}
+
 /* Rows that already have a partner count too: a loose name could as well mean one of them. */
 static void count_candidates(Matcher *matcher, Side side, MatchKind kind)
 {
-    Entry *others = matcher->entries[!side];
+    Map buckets = buckets_of(matcher, !side, kind);
     for (size_t i = 0; i < matcher->count[side]; i++) {
         Entry *entry = &matcher->entries[side][i];
         entry->free_candidate = NULL;
-        if (entry->kind != MATCH_NONE)
+        if (entry->kind != MATCH_NONE || (entry->rename != NULL) != (kind == MATCH_MAP))
             continue;
         entry->candidates = 0;
-        for (size_t k = 0; k < matcher->count[!side]; k++) {
-            if (!meet(matcher, entry, &others[k], kind))
+        for (Entry *other = bucket_of(&buckets, matcher, entry, kind)->value;
+             other && (can_lead(entry, kind) || can_lead(other, kind));
+             other = other->next_in_bucket) {
+            if (!meet(matcher, entry, other, kind))
                 continue;
             entry->candidates++;
-            if (others[k].kind == MATCH_NONE)
-                entry->free_candidate = &others[k];
+            if (other->kind == MATCH_NONE)
+                entry->free_candidate = other;
         }
     }
+    map_free(&buckets, NULL);
 }
 
 static void pair_by(Matcher *matcher, MatchKind kind)

@@ -103,6 +103,11 @@ static void complete_shares(Row *row)
     double total = saved.gbs[LEVEL_DRAM].value;
     if (known(total) && !(fabs(total - sum.value) <= 1e-5 * total))
         estimate->dram_gbs = figure_exact(total, BASIS_MEASURED);
+    double bytes = saved.dram_bytes.value;
+    Figure sides = figure_sum(estimate->traffic[LEVEL_DRAM][READ].bytes,
+                              estimate->traffic[LEVEL_DRAM][WRITE].bytes);
+    if (known(bytes) && !(fabs(bytes - sides.value) <= 2))
+        estimate->dram_bytes = figure_exact(bytes, BASIS_MEASURED);
     double at_dram = saved.peak_level == LEVEL_DRAM ? saved.peak_pct.value : UNKNOWN;
     if (!known(total / saved.peak_gbs))
         estimate->dram_pct = at_dram;

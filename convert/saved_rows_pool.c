@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "convert/pool.h"
+#include "convert/time_noise.h"
 
 typedef struct {
     Pool pool;
@@ -53,7 +54,7 @@ static void group_fill(const Group *group, Row *row)
     row->fastest_us = group->fastest_us;
     row->slowest_us = group->slowest_us;
     row->time_deviation_us = group->timed > 1 ? sqrt(group->squares / (group->timed - 1)) : UNKNOWN;
-    if (row->slowest_us > 0 && row->slowest_us >= 2 * row->fastest_us)
+    if (launches_vary(row))
         row->estimate.notes |= NOTE_BIT(VARIED);
     row->assessment = assess(&row->estimate, row->device, row->kind == KIND_KERNEL);
     if (!group->verdicts_differ)

@@ -12,12 +12,26 @@ const char *trial_option(Trial trial)
     return options[trial];
 }
 
-/* The scatter of a run's launches, and on top of it what the user knows of whole runs. */
-static Noisy time_of(const Row *row, double noise)
+bool subject_varies_alike(const Subject *subject)
+{
+    bool alike = launches_vary(subject->base);
+    for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
+        alike &=
+            !subject->trials[trial] || subject->trials[trial]->launches == subject->base->launches;
+    return alike;
+}
+
+/*
+ * The scatter of a run's launches, and on top of it what the user knows of whole runs. Where each
+ * run repeats the same unequal launches, their scatter is no noise, and the user's figure is all.
+ */
+static Noisy time_of(const Subject *subject, const Row *row, double noise)
 {
     if (!row)
         return (Noisy){UNKNOWN, UNKNOWN};
     double time = row->estimate.time_us, margin = time_margin_us(row);
+    if (known(noise) && subject_varies_alike(subject))
+        margin = 0;
     return (Noisy){time, known(noise) ? hypot(known_or(margin, 0), noise * time) : margin};
 }
 
@@ -27,6 +41,17 @@ static bool is_itself(const Row *a, const Row *b)
     return string_equal(a->file, b->file) && string_equal(a->session, b->session) &&
            string_equal(a->symbol, b->symbol) && a->launches == b->launches &&
            a->estimate.time_us == b->estimate.time_us;
+}
+
+static void warn_of_other_work(const Row *base, const Row *trial, Diagnostics *diagnostics)
+{
+    double threads = base->blocks * base->threads_per_block;
+    double other = trial->blocks * trial->threads_per_block;
+    if (known(threads - other) && threads != other)
+        diag_warning(diagnostics, trial->file, 0,
+                     "'%s' ran %s threads here and %s in the base run, so its time changed for "
+                     "more than one reason; make all runs with the same input",
+                     trial->kernel, number_grouped(other).text, number_grouped(threads).text);
 }
 
 static void find_partners(const Experiment *experiment, Trial trial, Subject *subjects,
@@ -40,6 +65,7 @@ static void find_partners(const Experiment *experiment, Trial trial, Subject *su
         if (!partner || row->kind != KIND_KERNEL || is_itself(row, partner))
             continue;
         subjects[i].trials[trial] = partner;
+        warn_of_other_work(row, partner, diagnostics);
         timed += known(partner->estimate.time_us / row->estimate.time_us);
     }
     free(matches);
@@ -79,9 +105,9 @@ Subject *experiment_judge(const Experiment *experiment, size_t *count, Diagnosti
         subject.base = &base->rows[i];
         Noisy times[TRIAL_COUNT];
         for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
-            times[trial] = time_of(subject.trials[trial], experiment->noise);
-        subject.result =
-            sensitivity_of(time_of(subject.base, experiment->noise), times, experiment->drop);
+            times[trial] = time_of(&subject, subject.trials[trial], experiment->noise);
+        subject.result = sensitivity_of(time_of(&subject, subject.base, experiment->noise), times,
+                                        experiment->drop);
         subjects[(*count)++] = subject;
     }
     qsort(subjects, *count, sizeof *subjects, by_total_time);

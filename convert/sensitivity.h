@@ -20,6 +20,8 @@ typedef struct {
 
 /* Returns an array to be freed, of the base run's kernels, the longest first. */
 Subject *experiment_judge(const Experiment *experiment, size_t *count, Diagnostics *diagnostics);
+/* Whether the launches differ widely, and every run has as many of them. */
+bool subject_varies_alike(const Subject *subject);
 /* The option that gives the trial, such as "--slow-core". */
 const char *trial_option(Trial trial);
 

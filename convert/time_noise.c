@@ -16,3 +16,8 @@ double time_margin_us(const Row *row)
         return UNKNOWN;
     return student_t(row->launches - 1) * row->time_deviation_us / sqrt(row->launches);
 }
+
+bool launches_vary(const Row *row)
+{
+    return row->slowest_us > 0 && row->slowest_us >= 2 * row->fastest_us;
+}

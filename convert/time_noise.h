@@ -9,5 +9,7 @@
  * launch, and for a summary, which hides its launches.
  */
 double time_margin_us(const Row *row);
+/* Launches twofold apart differ in their work, or one is a warm-up: their scatter is not noise. */
+bool launches_vary(const Row *row);
 
 #endif

@@ -106,7 +106,7 @@ static void check_stated_rate(Work *work)
     else if (rate < peak / 2)
         STEP(work, STEP_REMARK,
              "Uncoalesced accesses move more bytes than they need, so the bus may be far busier "
-             "than this. Only counters can show that.");
+             "than this, and a verdict of latency may be wrong. Only counters can show that.");
 }
 
 static void check_flop_rate(Work *work)

@@ -87,6 +87,8 @@ static bool is_carried(const Column *column)
                                         "threads_per_block",
                                         "useful_definition",
                                         "raw_granule",
+                                        "dram_bytes",
+                                        "total_time_us",
                                         "peak_gbs",
                                         "peak_level",
                                         "verdict",

@@ -42,6 +42,8 @@ NumberText compare_change_text(const Change *change, Measure measure)
         return out;
     if (value == 0)
         snprintf(digits.text, sizeof digits.text, "%s", "0");
+    else if (fabs(value) < 0.05)
+        snprintf(digits.text, sizeof digits.text, "0.0%s", measure_is_share(measure) ? "" : "%");
     else if (measure_is_share(measure))
         snprintf(digits.text, sizeof digits.text, "%+.*f", fabs(value) < 9.95, value);
     else if (value >= 100 || value <= -90)
@@ -61,7 +63,12 @@ NumberText compare_speed_text(const Pair *pair)
     NumberText out = {""};
     if (!isfinite(ratio) || ratio == 0)
         return out;
-    if (time->within_ranges)
+    const Row *before = pair->match.row[OLD], *after = pair->match.row[NEW];
+    if (copies_differ(before, after))
+        return out;
+    if (doubtful(time) && (launches_vary(before) || launches_vary(after)))
+        snprintf(out.text, sizeof out.text, "%s", "launches vary");
+    else if (time->within_ranges)
         snprintf(out.text, sizeof out.text, "%s", doubtful(time) ? "within noise" : "same time");
     else if (fabs(ratio - 1) < 0.01)
         snprintf(out.text, sizeof out.text, "%s", "within 1%");
@@ -164,6 +171,18 @@ static void add_pair_notes(Map *lines, const Pair *pair)
         add_owned(lines,
                   string_format("%s ran %s threads and now %s, so the work may differ", name,
                                 number_grouped(threads).text, number_grouped(new_threads).text));
+        free(name);
+    }
+    double total = after->total_time_us / before->total_time_us;
+    double mean = after->estimate.time_us / before->estimate.time_us;
+    if ((total - 1) * (mean - 1) < 0 && fabs(mean - 1) > 0.1) {
+        char *name = kernel_without_signature(before->kernel);
+        add_owned(lines, string_format("%s ran %s times and now %s, so its total went the other "
+                                       "way, from %s to %s",
+                                       name, number_grouped(before->launches).text,
+                                       number_grouped(after->launches).text,
+                                       time_text(before->total_time_us).text,
+                                       time_text(after->total_time_us).text));
         free(name);
     }
     add_line(lines,

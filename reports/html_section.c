@@ -144,9 +144,11 @@ Figure section_amount(const Section *section, const Row *row, Level level, Direc
     if (direction < DIRECTION_COUNT)
         return section->has_rates ? traffic[direction].gbs
                                   : figure_times(traffic[direction].bytes, 1e-6);
-    return section->has_rates
-               ? row->assessment.gbs[level]
-               : figure_times(figure_sum(traffic[READ].bytes, traffic[WRITE].bytes), 1e-6);
+    if (section->has_rates)
+        return row->assessment.gbs[level];
+    return figure_times(level == LEVEL_DRAM ? row->assessment.dram_bytes
+                                            : figure_sum(traffic[READ].bytes, traffic[WRITE].bytes),
+                        1e-6);
 }
 
 char *section_label(const Section *section, const Row *row)

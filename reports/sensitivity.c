@@ -75,7 +75,10 @@ static void print_legend(FILE *stream, const Experiment *experiment)
     text_clear(&line);
     text_add(&line, "The 95% interval from the scatter of the launches");
     if (known(experiment->noise))
-        text_printf(&line, ", and %g%% from run to run.", 100 * experiment->noise);
+        text_printf(&line,
+                    ", and %g%% from run to run; only the latter where launches differ twofold and "
+                    "each run has as many.",
+                    100 * experiment->noise);
     else
         text_add(&line, ". Whole runs can differ by more: 'cprofconv compare' two base runs, and "
                         "give that difference as --noise PCT.");

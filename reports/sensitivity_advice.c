@@ -1,5 +1,7 @@
 #include "reports/sensitivity.h"
 
+#include "convert/time_noise.h"
+
 static const char *const meanings[LIMIT_COUNT] = {
     [LIMIT_NONE] = "",
     [LIMIT_MEMORY] = "memory sets the time, so move fewer bytes, or coalesce them",
@@ -28,16 +30,19 @@ static void add_noisy(Text *text, const Experiment *experiment, const Subject *s
 {
     const Row *base = subject->base;
     double shrink = subject->result.findings[method].shrink, fewest = base->launches;
-    bool varied = base->slowest_us >= 2 * base->fastest_us;
+    bool varied = launches_vary(base);
     for (size_t side = 0; side < 2; side++) {
         const Row *row = subject->trials[2 * (size_t)method + side];
         fewest = row ? least(fewest, row->launches) : fewest;
-        varied |= row && row->slowest_us >= 2 * row->fastest_us;
+        varied |= row && launches_vary(row);
     }
+    bool alike = subject_varies_alike(subject);
+    varied &= !(alike && known(experiment->noise));
     text_add(text, "the noise spans more than one verdict; ");
     if (varied)
-        text_add(text,
-                 "launches differ twofold or more, so leave out the warm-up or give --by config");
+        text_printf(
+            text, "launches differ twofold or more, so leave out the warm-up or give --by config%s",
+            alike ? "; if each run repeats the same launches, give --noise PCT" : "");
     else if (!known(shrink))
         text_add(text, "the kernel lies on the border between two");
     else if (known(experiment->noise))

@@ -128,6 +128,9 @@ static void add_arguments(Text *event, const Row *row)
         add_figure(event, level_name(level), "read GB/s", estimate->traffic[level][READ].gbs);
         add_figure(event, level_name(level), "write GB/s", estimate->traffic[level][WRITE].gbs);
     }
+    const Traffic *dram = estimate->traffic[LEVEL_DRAM];
+    if (!figure_known(dram[READ].gbs) && !figure_known(dram[WRITE].gbs))
+        add_figure(event, level_name(LEVEL_DRAM), "GB/s", assessment->gbs[LEVEL_DRAM]);
     if (assessment->peak_level < LEVEL_COUNT)
         add_figure(event, level_name(assessment->peak_level), "% of peak", assessment->peak_pct);
     add_number(event, "GFLOP/s", estimate->gflops, FIGURE_DIGITS);

@@ -19,6 +19,15 @@ class PostedFigures(CalcCase):
         self.assert_near(self.figures(line)["raw_read_gbs"], 50172 * 128 * 15 / 2970e3)
         self.assertIn("32.4 GB/s is right for the whole device, but for loads", self.text(line))
 
+    def test_the_options_that_the_advice_names_are_taken(self):
+        for options in "--useful 60MB,40MB --flops 1e8", "--useful k=60MB,40MB --flops k=1e8":
+            row = self.figures("--device gtx480 time=1ms " + options)
+            found = row["useful_read_gbs"], row["useful_write_gbs"], row["gflops"]
+            self.assertEqual(found, (60, 40, 100))
+        self.assertIsNone(self.figures("time=1ms --useful ,40MB")["useful_read_gbs"])
+        for wrong in "--useful 60MB", "--useful ,", "--useful 1,2 read=3", "--flops 1GFLOPS":
+            self.text("time=1ms " + wrong, status=2)
+
     def test_bytes_and_flops_give_both_shares_and_a_verdict(self):
         line = "--device 8400gs time=14.595ms write=65536000 flops=163840000"
         row = self.figures(line)

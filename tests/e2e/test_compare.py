@@ -6,7 +6,7 @@ import json
 import statistics
 
 from harness import FIXTURES
-from time_logs import LogCase, log_text
+from time_logs import LogCase, dram_total_log, log_text
 
 TESLA = "gridsizeX,threadblocksizeX,cta_launched,gld_32b,gld_64b,gld_128b"
 FERMI = "gridsizeX,threadblocksizeX,sm_cta_launched,l1_global_load_hit,l1_global_load_miss,"
@@ -77,6 +77,22 @@ class Matching(LogCase):
         found = self.matches(["k", "memcpyHtoD", "memcpyDtoH"], ["k", "[CUDA memcpy DtoH]"])
         self.assertEqual(found[("memcpyDtoH", "[CUDA memcpy DtoH]")], "direction")
         self.assertEqual(found[("memcpyHtoD", None)], "unmatched")
+
+    def test_many_kernels_find_their_own_partners_in_every_way(self):
+        ways = {
+            "k{}(int)": ("k{}(int)", "symbol"),
+            "bare{}": ("bare{}(int)", "bare-name"),
+            "short{}": ("ns::short{}<4>(int)", "short-name"),
+            "cut{}_lo...": ("cut{}_long(int)", "cut-name"),
+            "whole{}_long(int)": ("whole{}_lo...", "cut-name"),
+        }
+        truth = {
+            (old.format(i), new.format(i)): how
+            for old, (new, how) in ways.items()
+            for i in range(200)
+        }
+        old, new = zip(*truth)
+        self.assertEqual(self.matches(old, sorted(new)), truth)
 
     def test_by_config_pairs_equal_shapes(self):
         columns = "gridsizeX,threadblocksizeX"
@@ -158,6 +174,29 @@ class Changes(LogCase):
         self.assertLessEqual(max(map(len, table.splitlines())), 100)
         self.assertRegex(table, r"only in old +gone")
         self.assertRegex(table, r"only in new +come")
+
+    def table(self, old, new, **options):
+        done = self.run_program("compare", self.log(old, **options), self.log(new, **options))
+        return " ".join(done.stdout.split())
+
+    def test_a_larger_copy_is_not_called_slower(self):
+        old, columns = {"memcpyHtoD": [(10, 40000)]}, "memtransfersize"
+        text = self.table(old, {"memcpyHtoD": [(100, 400000)]}, columns=columns)
+        self.assertNotIn("slower", text)
+        self.assertIn("the copies differ in size", text)
+        text = self.table(old, {"memcpyHtoD": [(100, 40000)]}, columns=columns)
+        self.assertIn("10.0x slower", text)
+        text = self.table({"memcpyHtoD": [10, 10]}, {"memcpyHtoD": [20]})
+        self.assertNotIn("slower", text)
+
+    def test_unequal_work_is_not_called_noise(self):
+        text = self.table({"k": [10, 100, 1000]}, {"k": [15, 150, 1500]})
+        self.assertIn("launches vary (+50%)", text)
+
+    def test_a_faster_launch_with_a_longer_total_is_pointed_out(self):
+        text = self.table({"k": [100] * 2}, {"k": [50] * 8})
+        self.assertIn("ran 2 times and now 8, so its total went the other way, from 200 us", text)
+        self.assertNotIn("other way", self.table({"k": [100] * 2}, {"k": [50] * 3}))
 
     def test_names_stay_text(self):
         log = self.log({"=k<script>alert(1)</script>": [10], "\x1b[2Jx": [5]})
@@ -244,6 +283,13 @@ class Saved(LogCase):
                 self.assert_near(row["new_raw_gbs"], (sum(times) + 35) * 128 * 15 / 1170e3)
                 for column in ("raw_basis", "raw_bound", "peak_level", "verdict", "notes"):
                     self.assertEqual(row["new_" + column], row["old_" + column], column)
+
+    def test_dram_bytes_with_no_direction_survive(self):
+        log = self.write("total.csv", dram_total_log(6400, 3200))
+        for by in "kernel", "launch":
+            self.run_program(log, "--by", by, "-o", self.folder / "saved.json")
+            (row,) = self.rows("compare", log, self.folder / "saved.json")
+            self.assertEqual((row["old_dram_bytes"], row["new_dram_bytes"]), (4800, 4800))
 
     def altered(self, change):
         document = json.loads(SAVED.read_text())

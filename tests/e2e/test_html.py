@@ -4,6 +4,7 @@ import re
 
 from browser import BACKSPACE, ENTER, BrowserCase
 from harness import FIXTURES
+from time_logs import dram_total_log
 
 SOLVER = FIXTURES / "report" / "solver_c2050.csv"
 BY_TIME = ["pair_forces", "gather_neighbours", "advect", "transpose_field"]
@@ -47,6 +48,11 @@ class Table(PageCase):
         self.browser.click(self.heading("Kernel"))
         for selector in NAMES, ".bars .name", "summary .name":
             self.assertEqual(self.browser.texts(selector), sorted(BY_TIME))
+
+    def test_dram_bytes_show_when_they_are_all_that_a_log_has(self):
+        self.show(self.write("total.csv", dram_total_log(64_000_000)))
+        self.assertEqual(self.browser.texts(".kernels tbody td")[-1].strip(), "64.0")
+        self.assertEqual(self.browser.texts(".bars .line .number"), ["unknown", "unknown", "64.0"])
 
     def test_unknown_sorts_last_both_ways(self):
         self.show(SOLVER, "--flops", "advect=1/thread", "--flops", "transpose=1/thread")

@@ -46,6 +46,25 @@ class Clocks(SensitivityCase):
             row = self.judge(slow_core=slowed(share))
             self.assertEqual((row["verdict"], row["follows_memory_pct"]), (verdict, None))
 
+    def test_unequal_launches_that_every_run_repeats_are_no_noise(self):
+        trials = {"slow_memory": slowed(0.95), "slow_core": slowed(0.05)}
+        trials["spread"] = lambda time: [time * 0.1, time * 0.4, time * 2.5]
+        row = self.judge(**trials)
+        self.assertEqual((row["verdict"], row["clocks_doubt"]), (None, "noisy"))
+        self.assertIn("give --noise", row["advice"])
+        self.assertEqual(self.judge("--noise", "1%", **trials)["verdict"], "memory")
+        fewer = [self.log({"k": times}) for times in ([100, 400, 2500], [120, 2230])]
+        (row,) = self.rows("sensitivity", fewer[0], "--slow-memory", fewer[1], "--noise", "1%")
+        self.assertEqual(row["clocks_doubt"], "noisy")
+
+    def test_another_grid_gets_a_warning(self):
+        base, slow = (
+            self.log({"k": [(1000, blocks, 64)]}, columns="gridsizeX,threadblocksizeX")
+            for blocks in (100, 120)
+        )
+        done = self.run_program("sensitivity", base, "--slow-core", slow, "--strict", status=1)
+        self.assertIn("ran 7,680 threads here and 6,400 in the base run", done.stderr)
+
     def test_half_the_clock_is_twice_the_time(self):
         options = ("--slowdown", "50%", "--core-slowdown", "20")
         row = self.judge(*options, slow_memory=2000, slow_core=1125)

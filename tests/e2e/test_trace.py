@@ -6,6 +6,7 @@ from collections import defaultdict
 from decimal import Decimal
 
 from harness import CORPUS, FIXTURES, Case, needs_corpus
+from time_logs import dram_total_log
 
 SOLVER = FIXTURES / "report" / "solver_c2050.csv"
 
@@ -44,6 +45,11 @@ class Trace(Case):
 
     def counter(self, name):
         return [(e["ts"], float(e["args"]["GB/s"])) for e in self.phase("C") if e["name"] == name]
+
+    def test_a_dram_rate_with_no_direction_is_an_argument(self):
+        log = dram_total_log(6400) + '"0","k","s","gpu__time_duration.sum","usecond","2"\n'
+        self.convert(self.write("total.csv", log))
+        self.assertEqual(float(self.phase("X")[0]["args"]["dram GB/s"]), 3.2)
 
     def test_a_counter_rises_with_a_kernel_and_falls_after_it(self):
         self.convert(SOLVER)

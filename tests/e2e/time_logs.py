@@ -15,6 +15,13 @@ def log_text(kernels, device="GeForce GTX 480", columns=""):
     return "\n".join(lines) + "\n"
 
 
+def dram_total_log(*totals):
+    """An Nsight Compute log whose launches have DRAM bytes, with no direction and no time."""
+    lines = ['"ID","Kernel Name","Section Name","Metric Name","Metric Unit","Metric Value"']
+    lines += [f'"{i}","k","s","dram__bytes.sum","byte","{n}"' for i, n in enumerate(totals)]
+    return "\n".join(lines) + "\n"
+
+
 class LogCase(Case):
     def log(self, kernels, **options):
         return self.write(f"{len(list(self.folder.iterdir()))}.csv", log_text(kernels, **options))
