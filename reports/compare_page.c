@@ -76,8 +76,11 @@ static void write_pair(FILE *stream, const Contrast *contrast, const Pair *pair,
                      : time->change.value < 0 ? "tag good"
                                               : "tag error",
                      speed.text);
-    fprintf(stream, " <small>old %s×</small> <small>new %s×</small></td>",
-            number_grouped(before->launches).text, number_grouped(after->launches).text);
+    fputs(" <small>", stream);
+    if (before->launches != after->launches)
+        fprintf(stream, "%s → ", number_grouped(before->launches).text);
+    fprintf(stream, "%s launch%s</small></td>", number_grouped(after->launches).text,
+            after->launches == 1 ? "" : "es");
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++)
         if (shown[measure])
             write_change(stream, pair, measure);
@@ -91,7 +94,7 @@ static void write_pair(FILE *stream, const Contrast *contrast, const Pair *pair,
 
 static void write_matched(FILE *stream, const Contrast *contrast)
 {
-    HtmlColumn columns[MEASURE_COUNT + 3] = {{"Kernel", false}, {"Outcome\nand launches", false}};
+    HtmlColumn columns[MEASURE_COUNT + 3] = {{"Kernel", false}, {"Outcome", false}};
     size_t count = 2;
     bool shown[MEASURE_COUNT] = {false};
     for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
@@ -160,13 +163,13 @@ void compare_write_page(FILE *stream, const Contrast *contrast, const Diagnostic
     }
     if (contrast->matched)
         write_matched(stream, contrast);
+    if (contrast->matched < contrast->count)
+        write_unmatched(stream, contrast);
     Map lines = {0};
     compare_add_legend(&lines, contrast);
     write_lines(stream, "Marks", &lines);
     compare_add_notes(&lines, contrast);
     write_lines(stream, "Notes", &lines);
-    if (contrast->matched < contrast->count)
-        write_unmatched(stream, contrast);
     html_diagnostics(stream, diagnostics);
     html_page_end(stream);
 }

@@ -198,6 +198,12 @@ class Changes(LogCase):
         self.assertIn("ran 2 times and now 8, so its total went the other way, from 200 us", text)
         self.assertNotIn("other way", self.table({"k": [100] * 2}, {"k": [50] * 3}))
 
+    def test_the_page_counts_launches_and_lists_the_unmatched_before_the_notes(self):
+        logs = self.log({"k": [10, 11], "gone": [5]}), self.log({"k": [20]})
+        page = self.run_program("compare", *logs, "--format", "html").stdout
+        self.assertIn("2 → 1 launch<", page)
+        self.assertLess(page.index("only in old"), page.index(">Notes<"))
+
     def test_names_stay_text(self):
         log = self.log({"=k<script>alert(1)</script>": [10], "\x1b[2Jx": [5]})
         outputs = {
