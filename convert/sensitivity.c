@@ -83,6 +83,32 @@ static void find_partners(const Experiment *experiment, Trial trial, Subject *su
                      other_name, name);
 }
 
+/* A variant that shares the base run's log is a trial, and no subject of its own. */
+static bool is_variant(const Subject *subject, const Row *const *renamed, size_t count)
+{
+    for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
+        if (subject->trials[trial])
+            return false;
+    for (size_t i = 0; i < count; i++)
+        if (is_itself(subject->base, renamed[i]))
+            return true;
+    return false;
+}
+
+/* The partners that have another name than their kernel; to be freed. */
+static const Row **renamed_partners(const RowSet *base, const Subject *subjects, size_t *count)
+{
+    const Row **renamed = memory_zeroed(base->count * TRIAL_COUNT, sizeof(Row *));
+    *count = 0;
+    for (size_t i = 0; i < base->count; i++)
+        for (Trial trial = 0; trial < TRIAL_COUNT; trial++) {
+            const Row *partner = subjects[i].trials[trial];
+            if (partner && !string_equal(partner->symbol, base->rows[i].symbol))
+                renamed[(*count)++] = partner;
+        }
+    return renamed;
+}
+
 static int by_total_time(const void *first, const void *second)
 {
     const Row *a = ((const Subject *)first)->base, *b = ((const Subject *)second)->base;
@@ -97,12 +123,14 @@ Subject *experiment_judge(const Experiment *experiment, size_t *count, Diagnosti
     for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
         if (experiment->trials[trial].count)
             find_partners(experiment, trial, subjects, diagnostics);
+    size_t renamed_count = 0;
+    const Row **renamed = renamed_partners(base, subjects, &renamed_count);
     *count = 0;
     for (size_t i = 0; i < base->count; i++) {
-        if (base->rows[i].kind != KIND_KERNEL)
-            continue;
         Subject subject = subjects[i];
         subject.base = &base->rows[i];
+        if (subject.base->kind != KIND_KERNEL || is_variant(&subject, renamed, renamed_count))
+            continue;
         Noisy times[TRIAL_COUNT];
         for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
             times[trial] = time_of(&subject, subject.trials[trial], experiment->noise);
@@ -110,6 +138,7 @@ Subject *experiment_judge(const Experiment *experiment, size_t *count, Diagnosti
                                         experiment->drop);
         subjects[(*count)++] = subject;
     }
+    free(renamed);
     qsort(subjects, *count, sizeof *subjects, by_total_time);
     return subjects;
 }

@@ -57,6 +57,11 @@ class Clocks(SensitivityCase):
         (row,) = self.rows("sensitivity", fewer[0], "--slow-memory", fewer[1], "--noise", "1%")
         self.assertEqual(row["clocks_doubt"], "noisy")
 
+    def test_variants_in_the_base_log_get_no_rows_of_their_own(self):
+        log = self.log({"k": steady(1000), "k_loads": steady(900), "other": steady(50)})
+        rows = self.rows("sensitivity", log, "--memory-only", log, "--map", "k=k_loads")
+        self.assertEqual([row["kernel"] for row in rows], ["k", "other"])
+
     def test_another_grid_gets_a_warning(self):
         base, slow = (
             self.log({"k": [(1000, blocks, 64)]}, columns="gridsizeX,threadblocksizeX")
@@ -103,7 +108,7 @@ class Parts(SensitivityCase):
         log = self.log({"k": steady(1000), "k_loads": steady(300), "k_math": steady(950)})
         words = ("--memory-only", log, "--map", "k=k_loads", "--math-only", log, "--map=k=k_math")
         verdicts = {r["kernel"]: r["verdict"] for r in self.rows("sensitivity", log, *words)}
-        self.assertEqual(verdicts, {"k": "compute", "k_loads": None, "k_math": None})
+        self.assertEqual(verdicts, {"k": "compute"})
 
 
 class Noise(SensitivityCase):
