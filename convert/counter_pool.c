@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "models/model.h"
+#include "models/translate.h"
 
 /* Launches list their counters in one order, so `likely` is nearly always right. */
 static size_t place_of(CounterPool *pool, const Reading *reading, const char *scope, size_t likely)
@@ -28,7 +28,7 @@ static void move_mean(double *mean, double value, double share)
 void counter_pool_add(CounterPool *pool, const Setting *setting, const Launch *launch)
 {
     for (size_t i = 0; i < launch->reading_count; i++) {
-        Translation translation = model_translate(setting, launch, &launch->readings[i]);
+        Translation translation = translate_reading(setting, launch, &launch->readings[i]);
         size_t place = place_of(pool, &launch->readings[i], translation.scope, i);
         bool translated = known(translation.whole);
         /* Launches that missed the watched unit count only while there are no others. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "models/scaling.h"
+#include "models/watched_unit.h"
 
 /* The logged count; UNKNOWN if it is zero only because the watched unit was idle. */
 static double trusted_count(Work *work, Role role)

@@ -27,6 +27,9 @@ void duration_model(Work *work);
 void load_model(Work *work);
 /* For figures that were typed in: takes stated bytes across the bus, and judges a claim. */
 void typed_model(Work *work);
+/* Rates from bytes. Returns whether any traffic is known. */
+bool derive_rates(Work *work);
+void derive_efficiency(Work *work, Direction direction);
 /* Notes what is impossible or suspect. */
 void check_plausibility(Work *work);
 /* Records the tempting wrong readings of this launch's counters. */

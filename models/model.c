@@ -1,22 +1,6 @@
 #include "models/model.h"
 
 #include "models/generations.h"
-#include "models/scaling.h"
-
-static void begin(Work *work, const Setting *setting, const KernelFacts *facts,
-                  const Launch *launch, Estimate *estimate)
-{
-    work->setting = setting;
-    work->facts = facts;
-    work->launch = launch;
-    work->estimate = estimate;
-    work->steps = NULL;
-    work->gb_base = known_or(setting->gb_base, 1000);
-    work->useful_from_threads[READ] = work->useful_from_threads[WRITE] = false;
-    estimate_clear(estimate);
-    estimate->notes = launch->notes | launch->run->notes;
-    scaling_begin(work);
-}
 
 static void model_copy(Work *work)
 {
@@ -60,47 +44,6 @@ static void model_counters(Work *work)
     metrics_fall_back_on_all_clients(work);
     if (launch_value(work->launch, ROLE_NC_LOAD_RATE) > 0)
         NOTE_THAT(work, READ_ONLY_LOADS);
-}
-
-/* Returns whether any traffic is known. */
-static bool derive_rates(Work *work)
-{
-    Estimate *estimate = work->estimate;
-    double per_time = estimate->time_us > 0 ? 1e-3 / estimate->time_us : UNKNOWN;
-    Figure blur = estimate->time_basis == TIME_LOGGED
-                      ? NO_FIGURE
-                      : figure_times(work->duration_us, 1 / estimate->time_us);
-    bool any = figure_known(estimate->dram_gbs) || figure_known(estimate->dram_bytes);
-    for (Level level = 0; level < LEVEL_COUNT; level++)
-        for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
-            Traffic *traffic = &estimate->traffic[level][direction];
-            any |= figure_known(traffic->bytes) || figure_known(traffic->gbs);
-            if (!figure_known(traffic->bytes) || figure_known(traffic->gbs))
-                continue;
-            traffic->gbs = figure_times(traffic->bytes, per_time);
-            if (figure_known(blur)) {
-                traffic->gbs.low /= blur.high;
-                traffic->gbs.high /= blur.low;
-            }
-        }
-    return any;
-}
-
-static void derive_efficiency(Work *work, Direction direction)
-{
-    const Traffic *useful = &work->estimate->traffic[LEVEL_USEFUL][direction];
-    const Traffic *raw = &work->estimate->traffic[LEVEL_RAW][direction];
-    Figure ratio = ratio_pct(useful->bytes, raw->bytes);
-    if (!figure_known(ratio))
-        ratio = ratio_pct(useful->gbs, raw->gbs);
-    double logged = launch_value(work->launch, directed(ROLE_READ_EFFICIENCY, direction));
-    bool own_useful = work->useful_from_threads[direction] || useful->bytes.basis == BASIS_STATED;
-    if (logged > 0 && !(own_useful && figure_known(ratio)))
-        ratio = figure_exact(logged, BASIS_MEASURED);
-    work->estimate->efficiency_pct[direction] = ratio;
-    if (figure_known(ratio))
-        STEP(work, STEP_RESULT, "%s efficiency = useful / raw = %s%%", direction_name(direction),
-             figure_text(ratio).text);
 }
 
 static void model_kernel(Work *work)
@@ -176,7 +119,7 @@ static void cover_other_base(const Work *first)
 {
     Estimate other, *estimate = first->estimate;
     Work work;
-    begin(&work, first->setting, first->facts, first->launch, &other);
+    work_begin(&work, first->setting, first->facts, first->launch, &other);
     work.gb_base = 1024;
     model_in_base(&work);
     for (Level level = 0; level < LEVEL_COUNT; level++)
@@ -193,7 +136,7 @@ void model_launch(const Setting *setting, const KernelFacts *facts, const Launch
                   Estimate *estimate, Steps *steps)
 {
     Work work;
-    begin(&work, setting, facts, launch, estimate);
+    work_begin(&work, setting, facts, launch, estimate);
     work.steps = steps;
     if (steps) {
         steps->line = launch->line;
@@ -208,26 +151,4 @@ void model_launch(const Setting *setting, const KernelFacts *facts, const Launch
     RoleSet foreign = roles_shared(&launch->present, &setting->foreign);
     if (!roles_empty(&foreign))
         estimate->notes |= NOTE_BIT(FOREIGN_COUNTERS);
-}
-
-Translation model_translate(const Setting *setting, const Launch *launch, const Reading *reading)
-{
-    static const char *const scopes[] = {"sm", "tpc", "gpu"};
-    Estimate scratch;
-    Work work;
-    begin(&work, setting, NULL, launch, &scratch);
-    double logged = reading->value * pow(work.gb_base / 1000, reading->prefix);
-    const Counter *counter = reading->counter;
-    if (!counter && setting->sampled)
-        return (Translation){"", logged, UNKNOWN, UNKNOWN};
-    Scope scope = counter ? scope_of(setting, counter) : SCOPE_GPU;
-    int pass =
-        launch->passes
-            ->of[counter && counter->role != ROLE_NONE ? counter->role : ROLE_DIVERGENT_BRANCH];
-    bool dead = counter && setting->generation == GENERATION_TESLA_12 &&
-                (counter->role == ROLE_GLD_INCOHERENT || counter->role == ROLE_GST_INCOHERENT);
-    bool usable = !dead && (logged != 0 || zero_is_real(&work, scope, pass));
-    double factor = usable ? scale_factor(&work, scope, pass)->value : UNKNOWN;
-    return (Translation){scratch.notes & NOTE_BIT(PER_BLOCK) ? "block" : scopes[scope], logged,
-                         factor, logged * factor};
 }

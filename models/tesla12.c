@@ -4,7 +4,7 @@
  */
 #include "models/counts.h"
 #include "models/generations.h"
-#include "models/scaling.h"
+#include "models/watched_unit.h"
 
 enum { SIZES = 3 };
 
@@ -52,11 +52,11 @@ static void calibrate_passes(Work *work)
                      launch_value(launch, ROLE_GLD_COHERENT) / weighted_sizes(work, READ, 1, 1));
     if (!(with_totals <= launch->blocks))
         return;
-    scaling_calibrate(work, ROLE_GLD_COHERENT, with_totals);
+    watched_unit_calibrate(work, ROLE_GLD_COHERENT, with_totals);
     double with_stores = whole_blocks(with_totals * weighted_sizes(work, WRITE, 2, 2) /
                                       launch_value(launch, ROLE_GST_COHERENT));
     if (with_stores <= launch->blocks && pass[ROLE_GST_64B] != pass[ROLE_CTA_LAUNCHED])
-        scaling_calibrate(work, ROLE_GST_64B, with_stores);
+        watched_unit_calibrate(work, ROLE_GST_64B, with_stores);
 }
 
 /* What the threads wanted of one transaction of `size` bytes. */

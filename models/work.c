@@ -1,5 +1,22 @@
 #include "models/work.h"
 
+#include "models/watched_unit.h"
+
+void work_begin(Work *work, const Setting *setting, const KernelFacts *facts, const Launch *launch,
+                Estimate *estimate)
+{
+    work->setting = setting;
+    work->facts = facts;
+    work->launch = launch;
+    work->estimate = estimate;
+    work->steps = NULL;
+    work->gb_base = known_or(setting->gb_base, 1000);
+    work->useful_from_threads[READ] = work->useful_from_threads[WRITE] = false;
+    estimate_clear(estimate);
+    estimate->notes = launch->notes | launch->run->notes;
+    watched_unit_begin(work);
+}
+
 static void add_range(Text *text, Figure figure)
 {
     bool low = isfinite(figure.low), high = isfinite(figure.high);

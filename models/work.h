@@ -18,7 +18,7 @@ typedef struct {
     Figure duration_us; /* over which the logged rates were taken */
     bool useful_from_threads[DIRECTION_COUNT];
 
-    /* Kept by scaling.c. Bit N of a mask says that a block ran on that unit in pass N. */
+    /* Kept by watched_unit.c. Bit N of a mask says that a block ran on that unit in pass N. */
     uint32_t busy_passes[SCOPE_GPU];
     bool any_busy;
     double tpc_blocks[MOST_PASSES]; /* worked out for the passes in `calibrated` */
@@ -73,6 +73,10 @@ static inline double based_value(const Work *work, Role role)
         value *= work->gb_base / 1000;
     return value;
 }
+
+/* Starts with nothing known and no recorder. */
+void work_begin(Work *work, const Setting *setting, const KernelFacts *facts, const Launch *launch,
+                Estimate *estimate);
 
 RARELY_CALLED void work_record_result(const Work *work, Level level, Direction direction,
                                       const char *how);

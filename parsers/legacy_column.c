@@ -93,8 +93,7 @@ static Dimension dimension_of(const LegacyColumn *column)
     if (column->kind == COLUMN_GPU_TIME || column->kind == COLUMN_CPU_TIME ||
         column->kind == COLUMN_START)
         return DIMENSION_TIME;
-    if (column->kind == COLUMN_COUNTER &&
-        strcmp(column->counter.counter->unit, "bytes a second") == 0)
+    if (column->counter.counter && strcmp(column->counter.counter->unit, "bytes a second") == 0)
         return DIMENSION_RATE;
     return column->kind == COLUMN_COPY_SIZE ? DIMENSION_BYTES : DIMENSION_NONE;
 }

@@ -89,11 +89,9 @@ static void read_line(Log *log)
 {
     Legacy *legacy = &log->legacy;
     const char *line = legacy->lines.text;
-    if (is_plainly_a_row(log)) {
-        legacy_table_read_row(&log->table, legacy);
-    } else if (is_blank(line) || string_after(line, "sep=")) {
+    if (is_blank(line) || string_after(line, "sep="))
         return;
-    } else if (legacy_is_comment(line)) {
+    if (legacy_is_comment(line)) {
         if (legacy_is_version_line(line))
             end_body(log);
         legacy_read_comment(legacy);
@@ -144,7 +142,10 @@ void legacy_log_read(Reader *reader, const Source *source, const ProjectSession 
     size_t emitted = reader->emitted;
     lines_open(&log.legacy.lines, source, reader->diagnostics);
     while (lines_next(&log.legacy.lines))
-        read_line(&log);
+        if (is_plainly_a_row(&log))
+            legacy_table_read_row(&log.table, &log.legacy);
+        else
+            read_line(&log);
     report_outcome(&log, reader->emitted > emitted);
     end_body(&log);
     reader_end_run(reader);

@@ -5,7 +5,8 @@
 #include "base/text_table.h"
 #include "base/units.h"
 #include "models/advice.h"
-#include "reports/table_section.h"
+#include "reports/footer.h"
+#include "reports/table_counters.h"
 
 /* Prints its title before the first item, so that an empty part leaves no trace. */
 typedef struct {

@@ -5,7 +5,8 @@
 
 #include "base/text_table.h"
 #include "base/units.h"
-#include "reports/short_names.h"
+#include "reports/table_counters.h"
+#include "reports/table_verdicts.h"
 
 enum {
     NAME,
@@ -24,7 +25,7 @@ enum {
     PEAK,
     KERNEL_COLUMNS
 };
-enum { NARROWEST_NAME = 22, MOST_VERDICTS = 40 };
+enum { NARROWEST_NAME = 22 };
 
 typedef struct {
     FILE *stream;
@@ -142,52 +143,6 @@ static void print_kernels(Section *section)
     short_names_print_key(&section->names, section->stream);
 }
 
-static void print_verdict(const Section *section, const Row *row, const char *advice)
-{
-    Text line = {0};
-    text_add(&line, short_name(&section->names, row->kernel));
-    if (known(row->launch))
-        text_printf(&line, ", launch %s", number_plain(row->launch, 0).text);
-    if (row->assessment.verdict != VERDICT_UNKNOWN) {
-        text_printf(&line, ": %s, with ", verdict_name(row->assessment.verdict));
-        verdict_add_evidence(&line, &row->estimate, &row->assessment);
-    } else {
-        text_add(&line, ": no verdict, but");
-    }
-    print_wrapped(section->stream, "", line.data);
-    print_wrapped(section->stream, "    ", advice);
-    text_free(&line);
-}
-
-/* Kernels with no verdict and no other advice share one line for each reason. */
-static void print_verdicts(Section *section)
-{
-    size_t printed = 0;
-    Map reasons = {0};
-    Text advice = {0};
-    for (size_t i = 0; i < section->count && printed <= MOST_VERDICTS; i++) {
-        const Row *row = section->rows[i];
-        const char *reason = verdict_lack(&row->estimate, &row->assessment);
-        text_clear(&advice);
-        verdict_add_advice(&advice, &row->estimate, &row->assessment);
-        if (reason && (known(row->assessment.memory_pct) || known(row->estimate.compute_pct)))
-            map_intern(&reasons, reason);
-        if (string_equal(reason, advice.data))
-            continue;
-        fputs(printed ? "" : "\n", section->stream);
-        if (printed++ == MOST_VERDICTS)
-            fputs("The verdicts on the shorter kernels are in --format csv.\n", section->stream);
-        else
-            print_verdict(section, row, text_string(&advice));
-    }
-    for (size_t i = 0; i < reasons.count; i++) {
-        fputs(printed++ ? "" : "\n", section->stream);
-        print_wrapped(section->stream, "Where no verdict is given: ", reasons.entries[i].key);
-    }
-    text_free(&advice);
-    map_free(&reasons, NULL);
-}
-
 static void print_copies(Section *section)
 {
     static const TableColumn columns[] = {
@@ -211,31 +166,6 @@ static void print_copies(Section *section)
     }
     fputc('\n', section->stream);
     text_table_print(&table, section->stream);
-    text_table_free(&table);
-}
-
-void table_print_counters(FILE *stream, const Row *row)
-{
-    static const TableColumn columns[] = {{"  counter", true},     {"logged", false},
-                                          {"scope", true},         {"factor", false},
-                                          {"whole device", false}, {"unit", true}};
-    TextTable table = text_table(columns, COUNT_OF(columns));
-    for (const CounterRow *counter = row->counters;
-         counter && counter < row->counters + row->counter_count; counter++) {
-        char *name = string_format("  %s", counter->name),
-             *unit = string_format("%.*s", (int)strcspn(counter->unit, ","), counter->unit);
-        text_table_add(&table, name);
-        text_table_add(&table,
-                       known(counter->logged) ? number_grouped(counter->logged).text : "overflow");
-        text_table_add(&table, counter->scope);
-        text_table_add(&table, known(counter->factor) ? number_grouped(counter->factor).text : "");
-        text_table_add(&table,
-                       known(counter->whole) ? number_grouped(counter->whole).text : "unknown");
-        text_table_add(&table, unit);
-        free(name);
-        free(unit);
-    }
-    text_table_print(&table, stream);
     text_table_free(&table);
 }
 
@@ -278,7 +208,7 @@ void table_section_print(FILE *stream, const Row *const *rows, size_t count, Gro
         print_kernels(&kernels);
     if (copies.count)
         print_copies(&copies);
-    print_verdicts(&kernels);
+    table_print_verdicts(stream, sorted, kernels.count, &kernels.names);
     for (size_t i = 0; i < count; i++) {
         const char *label = short_name(&kernels.names, sorted[i]->kernel);
         footer_add(footer, sorted[i], label);

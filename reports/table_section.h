@@ -13,6 +13,5 @@ typedef struct {
 /* `rows` are sorted already. Adds them to the footer. */
 void table_section_print(FILE *stream, const Row *const *rows, size_t count, GroupBy by,
                          Footer *footer, Marks *marks);
-void table_print_counters(FILE *stream, const Row *row);
 
 #endif

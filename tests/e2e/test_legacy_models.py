@@ -94,6 +94,15 @@ class Fermi(ModelCase):
         row = self.launch("c2050", gridsizeX=30, sm_cta_launched=3, **counts)
         self.assertEqual(row["raw_read_bytes"], 30 * 100 * 128)
 
+    def test_counts_that_show_unequal_blocks_widen_the_range(self):
+        def width(seen, misses):
+            counts = dict(sm_cta_launched=seen, l1_global_load_hit=0, l1_global_load_miss=misses)
+            row = self.launch("c2050", gridsizeX=14 * 60, **counts)
+            return (row["raw_read_high"] - row["raw_read_low"]) / row["raw_read_bytes"]
+
+        self.assertLess(max(width(57, 57 * 8), width(60, 60 * 8 + 3)), 0.15)
+        self.assertGreater(width(57, 57 * 8 + 3), 0.4)
+
     def test_warps_stand_in_for_blocks(self):
         shape = dict(gridsizeX=30, threadblocksizeX=100, warps_launched=12)
         row = self.launch("c2050", l1_global_load_miss=300, **shape)
