@@ -36,32 +36,45 @@ void json_add_string(Text *text, const char *string)
     text_add_char(text, '"');
 }
 
-static bool plain_in_csv(const char *string)
+typedef enum { CSV_BARE, CSV_QUOTED, CSV_ESCAPED } CsvForm;
+
+static CsvForm csv_form(const char *string)
 {
-    for (; *string; string++)
-        if (*string < ' ' || *string >= 0x7f || *string == '"' || *string == ',' || *string == ';')
-            return false;
-    return true;
+    CsvForm form = CSV_BARE;
+    for (; *string; string++) {
+        if (*string < ' ' || *string >= 0x7f || *string == '"')
+            return CSV_ESCAPED;
+        if (*string == ',' || *string == ';')
+            form = CSV_QUOTED;
+    }
+    return form;
 }
 
-static void csv_add_string(Text *text, const char *string)
+static void csv_add_escaped(Text *text, const char *string)
 {
-    char first = string[strspn(string, " ")];
-    bool formula = first == '=' || first == '+' || first == '-' || first == '@';
-    if (!formula && plain_in_csv(string)) {
-        text_add(text, string);
-        return;
-    }
     Text printable = {0};
     utf8_add_printable(&printable, string);
-    text_add(text, formula ? "\"'" : "\"");
     for (const char *at = text_string(&printable); *at; at++) {
         if (*at == '"')
             text_add_char(text, '"');
         text_add_char(text, *at);
     }
-    text_add_char(text, '"');
     text_free(&printable);
+}
+
+static void csv_add_string(Text *text, const char *string)
+{
+    const char *first = string;
+    while (*first == ' ')
+        first++;
+    bool formula = *first == '=' || *first == '+' || *first == '-' || *first == '@';
+    CsvForm form = csv_form(string);
+    bool quoted = formula || form != CSV_BARE;
+    if (quoted)
+        text_add(text, formula ? "\"'" : "\"");
+    (form == CSV_ESCAPED ? csv_add_escaped : text_add)(text, string);
+    if (quoted)
+        text_add_char(text, '"');
 }
 
 void flat_begin(Flat *flat, FILE *stream, FlatStyle style, const char *const *names, size_t count)
@@ -80,20 +93,26 @@ void flat_begin(Flat *flat, FILE *stream, FlatStyle style, const char *const *na
         fprintf(stream, "{\"schema\": %d, \"rows\": [", FLAT_SCHEMA);
 }
 
-static void begin_cell(Flat *flat)
+/* Leaves room for a number after the label. The line is terminated only when it is written. */
+static inline void begin_cell(Flat *flat)
 {
-    if (flat->column == 0 && flat->style == FLAT_JSON)
-        text_add(&flat->line, flat->rows ? ",\n" : "\n");
+    Text *line = &flat->line;
     const Text *label = &flat->labels[flat->column];
-    text_append(&flat->line, label->data, label->length);
+    if (flat->column == 0 && flat->style == FLAT_JSON)
+        text_add(line, flat->rows ? ",\n" : "\n");
+    if (line->length + label->length + sizeof(NumberText) >= line->capacity)
+        text_reserve(line, label->length + sizeof(NumberText));
+    if (label->length == 1)
+        line->data[line->length] = label->data[0];
+    else
+        memcpy(line->data + line->length, label->data, label->length);
+    line->length += label->length;
 }
 
-static void end_cell(Flat *flat)
+static void end_row(Flat *flat)
 {
     static const char *const row_ends[] = {
         [FLAT_CSV] = "\n", [FLAT_JSON] = "}", [FLAT_JSONL] = "}\n"};
-    if (++flat->column < flat->columns)
-        return;
     text_add(&flat->line, row_ends[flat->style]);
     fwrite(flat->line.data, 1, flat->line.length, flat->stream);
     text_clear(&flat->line);
@@ -108,7 +127,8 @@ void flat_text(Flat *flat, const char *text)
         (flat->style == FLAT_CSV ? csv_add_string : json_add_string)(&flat->line, text);
     else if (flat->style != FLAT_CSV)
         text_add(&flat->line, "null");
-    end_cell(flat);
+    if (++flat->column == flat->columns)
+        end_row(flat);
 }
 
 void flat_number(Flat *flat, double value, int significant)
@@ -118,8 +138,9 @@ void flat_number(Flat *flat, double value, int significant)
         return;
     }
     begin_cell(flat);
-    text_add(&flat->line, number_plain(value, significant).text);
-    end_cell(flat);
+    flat->line.length += number_write(flat->line.data + flat->line.length, value, significant);
+    if (++flat->column == flat->columns)
+        end_row(flat);
 }
 
 static void add_diagnostic(Text *text, const Diagnostic *item)

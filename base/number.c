@@ -135,37 +135,60 @@ static int decimals_for(double magnitude, int significant)
     return decimals;
 }
 
-/* By hand, as snprintf would take most of the time of a conversion with --by launch. */
-static NumberText write_fixed(double value, int significant, bool grouped, bool keep_zeros)
+/* Writes `digits` x 10^-decimals so that it ends at `end`, and returns where it starts. */
+static char *write_backwards(char *end, uint64_t digits, int decimals, bool grouped)
 {
-    NumberText out;
-    double magnitude = fabs(value);
-    if (!(magnitude < 1e18) || (magnitude > 0 && magnitude < 1e-6 && significant > 0)) {
-        snprintf(out.text, sizeof out.text, "%.*g", significant ? significant : 15, value);
-        return out;
+    for (int place = 0; place < decimals; place++, digits /= 10)
+        *--end = (char)('0' + digits % 10);
+    if (decimals)
+        *--end = '.';
+    for (; digits >= 1000; digits /= 1000) {
+        unsigned group = (unsigned)(digits % 1000);
+        *--end = (char)('0' + group % 10);
+        *--end = (char)('0' + group / 10 % 10);
+        *--end = (char)('0' + group / 100);
+        if (grouped)
+            *--end = ',';
     }
+    do
+        *--end = (char)('0' + digits % 10);
+    while ((digits /= 10) != 0);
+    return end;
+}
+
+/* By hand, as snprintf would take most of the time of a conversion with --by launch. */
+static size_t write_into(char *out, double value, int significant, bool grouped, bool keep_zeros)
+{
+    enum { ROOM = sizeof(NumberText) / 2 };
+    double magnitude = fabs(value);
+    if (!(magnitude < 1e18) || (magnitude > 0 && magnitude < 1e-6 && significant > 0))
+        return (size_t)snprintf(out, ROOM, "%.*g", significant ? significant : 15, value);
     int decimals = magnitude > 0 && significant > 0 ? decimals_for(magnitude, significant) : 0;
-    uint64_t digits = (uint64_t)llround(magnitude * powers_of_ten[decimals]);
+    double scaled = magnitude * powers_of_ten[decimals];
+    uint64_t digits = (uint64_t)(int64_t)(scaled < 0x1p52 ? scaled + 0.5 : scaled);
     bool rounded_up = decimals > 0 && (double)digits >= powers_of_ten[significant];
     for (; decimals > 0 && digits % 10 == 0 && (!keep_zeros || rounded_up); decimals--) {
         digits /= 10;
         rounded_up = false;
     }
-    char reversed[sizeof out.text];
-    size_t length = 0, written = 0;
+    char scratch[2 * ROOM] = {0}, *end = scratch + ROOM;
+    char *start = write_backwards(end, digits, decimals, grouped);
     if (value < 0 && digits)
-        out.text[written++] = '-';
-    for (int place = -decimals; digits || place <= 0; place++, digits /= 10) {
-        if (place == 0 && decimals)
-            reversed[length++] = '.';
-        if (grouped && place > 0 && place % 3 == 0)
-            reversed[length++] = ',';
-        reversed[length++] = (char)('0' + digits % 10);
-    }
-    while (length)
-        out.text[written++] = reversed[--length];
-    out.text[written] = '\0';
+        *--start = '-';
+    memcpy(out, start, ROOM);
+    return (size_t)(end - start);
+}
+
+static NumberText write_fixed(double value, int significant, bool grouped, bool keep_zeros)
+{
+    NumberText out;
+    write_into(out.text, value, significant, grouped, keep_zeros);
     return out;
+}
+
+size_t number_write(char *out, double value, int significant)
+{
+    return write_into(out, value, significant, false, false);
 }
 
 NumberText number_plain(double value, int significant)

@@ -66,6 +66,8 @@ typedef struct {
 
 /* Plain digits for programs: every whole digit, and decimals up to `significant` digits in all. */
 NumberText number_plain(double value, int significant);
+/* The same into `out`, which has the room of a NumberText. Returns the length. */
+size_t number_write(char *out, double value, int significant);
 /* For people: 96,330,240 or 13.953. */
 NumberText number_grouped(double value);
 /* For people, three digits or all whole ones: 1,038 or 32.4 or 2.16. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *reserve(Text *text, size_t more)
+char *text_reserve(Text *text, size_t more)
 {
     if (!text->data || text->length + more >= text->capacity) {
         text->capacity = (text->length + more) * 2 + 16;
@@ -15,7 +15,7 @@ static char *reserve(Text *text, size_t more)
 
 void text_append(Text *text, const char *bytes, size_t length)
 {
-    char *end = reserve(text, length);
+    char *end = text_reserve(text, length);
     if (length)
         memcpy(end, bytes, length);
     end[length] = '\0';
@@ -29,7 +29,7 @@ void text_add(Text *text, const char *string)
 
 void text_add_char(Text *text, char character)
 {
-    char *end = reserve(text, 1);
+    char *end = text_reserve(text, 1);
     end[0] = character;
     end[1] = '\0';
     text->length++;
@@ -41,7 +41,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments)
     va_copy(again, arguments);
     int length = vsnprintf(NULL, 0, format, arguments);
     if (length >= 0) {
-        vsnprintf(reserve(text, (size_t)length), (size_t)length + 1, format, again);
+        vsnprintf(text_reserve(text, (size_t)length), (size_t)length + 1, format, again);
         text->length += (size_t)length;
     }
     va_end(again);

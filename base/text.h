@@ -14,6 +14,8 @@ typedef struct {
     size_t length, capacity;
 } Text;
 
+/* Makes room for `more` bytes and a terminator, and returns where they go. */
+char *text_reserve(Text *text, size_t more);
 void text_append(Text *text, const char *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char character);

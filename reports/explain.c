@@ -78,14 +78,16 @@ static void add_rate(TextTable *table, Figure rate)
 
 static void print_result(FILE *stream, const Row *row)
 {
-    static const TableColumn columns[] = {{"  level", true}, {"read", false},      {"GB/s", false},
-                                          {"range", true},   {"written", false},   {"GB/s", false},
-                                          {"range", true},   {"both, GB/s", false}};
+    static const TableColumn columns[] = {
+        {"  level", true}, {"read", false},    {"GB/s", false},
+        {"range", true},   {"written", false}, {"GB/s", false},
+        {"range", true},   {"both", false},    {"both, GB/s", false}};
     TextTable table = text_table(columns, COUNT_OF(columns));
     for (Level level = 0; level < LEVEL_COUNT; level++) {
         const Traffic *traffic = row->estimate.traffic[level];
         if (!figure_known(traffic[READ].bytes) && !figure_known(traffic[WRITE].bytes) &&
-            !figure_known(row->assessment.gbs[level]))
+            !figure_known(row->assessment.gbs[level]) &&
+            !(level == LEVEL_DRAM && figure_known(row->assessment.dram_bytes)))
             continue;
         char *name = string_format("  %s", level_name(level));
         text_table_add(&table, name);
@@ -97,6 +99,9 @@ static void print_result(FILE *stream, const Row *row)
                                                                                   : "unknown");
             add_rate(&table, traffic[direction].gbs);
         }
+        bool unsplit = level == LEVEL_DRAM && figure_known(row->estimate.dram_bytes) &&
+                       !figure_known(traffic[READ].bytes);
+        text_table_add(&table, unsplit ? bytes_text(row->estimate.dram_bytes.value).text : "");
         text_table_add(&table, figure_text(row->assessment.gbs[level]).text);
     }
     if (table.cell_count) {
