@@ -24,14 +24,6 @@ size_t utf8_sequence(const char *at)
     return overlong || no_character ? 0 : length;
 }
 
-bool utf8_valid(const char *string)
-{
-    for (size_t length; *string; string += length)
-        if ((length = utf8_sequence(string)) == 0)
-            return false;
-    return true;
-}
-
 size_t utf8_width(const char *string)
 {
     size_t width = 0;

@@ -6,7 +6,7 @@
 
 /* Bytes in the valid character that starts the terminated string `at`; 0 if it is not valid. */
 size_t utf8_sequence(const char *at);
-bool utf8_valid(const char *string);
+
 /* Characters, which stand in for terminal columns. */
 size_t utf8_width(const char *string);
 /* Bytes in the first `characters` characters. */

@@ -81,16 +81,6 @@ Outcome converter_read(Converter *converter, const Source *source)
     return outcome;
 }
 
-Outcome converter_read_path(Converter *converter, const char *path)
-{
-    Source source;
-    if (!source_open(&source, path, NULL, converter->reader.diagnostics))
-        return (Outcome){.kind = OUTCOME_FAILED};
-    Outcome outcome = converter_read(converter, &source);
-    source_close(&source);
-    return outcome;
-}
-
 size_t converter_finish(Converter *converter, bool complain)
 {
     Pipeline *pipeline = &converter->pipeline;
@@ -107,7 +97,12 @@ size_t convert_paths(const ConvertOptions *options, const char *const *paths, si
                      RowSink sink, Diagnostics *diagnostics)
 {
     Converter *converter = converter_new(options, sink, diagnostics);
-    for (size_t i = 0; i < count; i++)
-        converter_read_path(converter, paths[i]);
+    for (size_t i = 0; i < count; i++) {
+        Source source;
+        if (!source_open(&source, paths[i], NULL, diagnostics))
+            continue;
+        converter_read(converter, &source);
+        source_close(&source);
+    }
     return converter_finish(converter, true);
 }

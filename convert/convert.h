@@ -28,7 +28,7 @@ typedef struct Converter Converter;
 Converter *converter_new(const ConvertOptions *options, RowSink sink, Diagnostics *diagnostics);
 /* Every outcome but CONVERTED comes with a message. */
 Outcome converter_read(Converter *converter, const Source *source);
-Outcome converter_read_path(Converter *converter, const char *path);
+
 /* For launches that come from no file. */
 Reader *converter_reader(Converter *converter);
 /* Frees the converter and returns the number of rows. `complain` warns of patterns that matched

@@ -1,10 +1,5 @@
 #include "convert/join.h"
 
-bool has_counters(const Launch *launch)
-{
-    return launch->kind == KIND_KERNEL && !roles_empty(&launch->present);
-}
-
 static bool differ(double a, double b)
 {
     return known(a) && known(b) && a != b;
@@ -111,17 +106,18 @@ void join_launch(Joined *into, const Joined *from)
     Launch *ours = &into->launch;
     const Launch *theirs = &from->launch;
     /* A time taken with the counters is the one that they belong to. */
-    bool their_time = known(theirs->time_us) &&
-                      (!known(ours->time_us) ||
-                       (has_counters(theirs) && (!has_counters(ours) || ours->time_merged)));
-    bool counted = has_counters(ours) || has_counters(theirs);
+    bool their_time =
+        known(theirs->time_us) &&
+        (!known(ours->time_us) ||
+         (launch_has_counters(theirs) && (!launch_has_counters(ours) || ours->time_merged)));
+    bool counted = launch_has_counters(ours) || launch_has_counters(theirs);
     if (their_time) {
         ours->time_us = theirs->time_us;
-        ours->time_merged = counted && !has_counters(theirs);
-    } else if (known(ours->time_us) && !has_counters(ours)) {
+        ours->time_merged = counted && !launch_has_counters(theirs);
+    } else if (known(ours->time_us) && !launch_has_counters(ours)) {
         ours->time_merged = counted;
     }
-    if (!has_counters(ours) && has_counters(theirs))
+    if (!launch_has_counters(ours) && launch_has_counters(theirs))
         ours->line = theirs->line;
     ours->start_us = known_or(ours->start_us, theirs->start_us);
     ours->stream = known_or(ours->stream, theirs->stream);

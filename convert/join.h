@@ -11,7 +11,6 @@ typedef struct {
     Passes passes;
 } Joined;
 
-bool has_counters(const Launch *launch);
 /* Whether both give a launch shape and they differ. */
 bool shapes_conflict(const Launch *a, const Launch *b);
 /* Adds what `into` lacks. */

@@ -27,7 +27,7 @@ static void on_launch(void *context, const Launch *launch)
     joined->passes = *launch->passes;
     if (launch->run->tool == TOOL_LEGACY)
         survey_launch(&merge->passes[i - 1].survey, launch, NULL);
-    merge->passes[i - 1].counted |= has_counters(launch);
+    merge->passes[i - 1].counted |= launch_has_counters(launch);
     joined_list_add(&merge->passes[i - 1].launches, joined);
 }
 

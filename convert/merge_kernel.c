@@ -64,7 +64,7 @@ static MergeResult by_means(JoinedList *kept, JoinedList *other)
     /* Means of counters belong beside means only, and so does a mean time beside unequal launches.
      */
     if (first_of(kept)->run->tool != TOOL_LEGACY &&
-        (has_counters(first_of(other)) || !known(first_of(kept)->time_us)))
+        (launch_has_counters(first_of(other)) || !known(first_of(kept)->time_us)))
         collapse(kept);
     collapse(other);
     for (size_t i = 0; i < kept->count; i++)
@@ -112,7 +112,7 @@ static bool did_other_work(const JoinedList *a, const JoinedList *b)
     return far_apart(mean_of(a, ROLE_NONE), mean_of(b, ROLE_NONE), 20);
 }
 
-static bool launches_vary(const JoinedList *list)
+static bool holds_unlike_launches(const JoinedList *list)
 {
     for (size_t i = 0; i < list->count; i++) {
         const Launch *launch = &list->items[i]->launch;
@@ -126,22 +126,23 @@ static bool launches_vary(const JoinedList *list)
 static MergeResult choose_and_merge(JoinedList *ours, JoinedList *theirs)
 {
     const Launch *a = first_of(ours), *b = first_of(theirs);
-    bool both_counted = has_counters(a) && has_counters(b);
+    bool both_counted = launch_has_counters(a) && launch_has_counters(b);
     bool sampled = both_counted && a->run->tool == TOOL_LEGACY;
     bool single = !a->summary && !b->summary;
     if (did_other_work(ours, theirs))
         return NOT_MERGED;
-    if (single &&
-        (ours->count == theirs->count || sampled || (!has_counters(a) && !has_counters(b))))
+    if (single && (ours->count == theirs->count || sampled ||
+                   (!launch_has_counters(a) && !launch_has_counters(b))))
         return in_order(ours, theirs);
     /* A sample's mean would take in the zeros of launches that missed the watched unit. */
     if ((sampled && (ours->count > 1 || theirs->count > 1)) || !some_shape_is_shared(ours, theirs))
         return NOT_MERGED;
     /* Some launches of a kernel do not stand for all, unless all are alike. */
-    if (launches_in(ours) != launches_in(theirs) && (launches_vary(ours) || launches_vary(theirs)))
+    if (launches_in(ours) != launches_in(theirs) &&
+        (holds_unlike_launches(ours) || holds_unlike_launches(theirs)))
         return NOT_MERGED;
-    bool theirs_lead =
-        has_counters(b) != has_counters(a) ? has_counters(b) : a->summary && !b->summary;
+    bool theirs_lead = launch_has_counters(b) != launch_has_counters(a) ? launch_has_counters(b)
+                                                                        : a->summary && !b->summary;
     if (!theirs_lead)
         return by_means(ours, theirs);
     MergeResult result = by_means(theirs, ours);

@@ -90,7 +90,7 @@ static void hold(Pipeline *pipeline, Track *track, Kernel *kernel, const Launch 
     held->track = track;
     held->kernel = kernel;
     held->ordinal = pipeline->ordinal;
-    pipeline->held_with_counters += launch->kind == KIND_KERNEL && !roles_empty(&launch->present);
+    pipeline->held_with_counters += launch_has_counters(launch);
     if (pipeline->held_with_counters == SURVEYED_WITH_COUNTERS ||
         pipeline->held_count == SURVEYED_IN_ALL)
         release_held(pipeline);
@@ -104,8 +104,7 @@ static void on_launch(void *context, const Launch *launch)
     pipeline->ordinal++;
     survey_kernel(&kernel->facts, launch);
     /* A device, or its first counters, may turn up only after the look ahead. */
-    bool first_counters =
-        launch->kind == KIND_KERNEL && !track->survey.kernels && !roles_empty(&launch->present);
+    bool first_counters = !track->survey.kernels && launch_has_counters(launch);
     if (pipeline->surveyed && (!track->survey.launches || first_counters)) {
         return_to_one_thread(pipeline);
         pipeline->surveyed = false;

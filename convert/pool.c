@@ -119,8 +119,8 @@ static Notes pooled_notes(const Pool *pool)
 {
     const Notes only_if_all = NOTE_BIT(TIMES_ONLY) | NOTE_BIT(NO_TIME);
     Notes notes = (pool->notes_of_any & ~only_if_all) | pool->notes_of_all;
-    bool varied = (pool->time.most > 0 && pool->time.most >= 2 * pool->time.least) ||
-                  (pool->raw_reads.most > 0 && pool->raw_reads.most >= 2 * pool->raw_reads.least);
+    bool varied = widely_apart(pool->time.least, pool->time.most) ||
+                  widely_apart(pool->raw_reads.least, pool->raw_reads.most);
     return varied ? notes | NOTE_BIT(VARIED) : notes;
 }
 

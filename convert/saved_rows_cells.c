@@ -82,11 +82,7 @@ static void complete_traffic(Traffic *traffic, Notes notes)
 /* The columns hold only an efficiency's value; it is as uncertain as the two figures behind it. */
 static void complete_efficiency(Estimate *estimate, Direction direction)
 {
-    const Traffic *useful = &estimate->traffic[LEVEL_USEFUL][direction];
-    const Traffic *raw = &estimate->traffic[LEVEL_RAW][direction];
-    Figure ratio = ratio_pct(useful->bytes, raw->bytes);
-    if (!figure_known(ratio))
-        ratio = ratio_pct(useful->gbs, raw->gbs);
+    Figure ratio = estimate_efficiency(estimate, direction);
     Figure *efficiency = &estimate->efficiency_pct[direction];
     *efficiency = figure_exact(efficiency->value, ratio.basis ? ratio.basis : BASIS_MEASURED);
     if (figure_known(*efficiency))

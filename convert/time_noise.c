@@ -19,5 +19,5 @@ double time_margin_us(const Row *row)
 
 bool launches_vary(const Row *row)
 {
-    return row->slowest_us > 0 && row->slowest_us >= 2 * row->fastest_us;
+    return widely_apart(row->fastest_us, row->slowest_us);
 }

@@ -78,7 +78,7 @@ bool device_set(Device *device, const DeviceKey *key, double value)
         return true;
     *changed = value;
     if (changed == &device->mem_mts || changed == &device->bus_bits)
-        device->peak_gbs = known_or(device->mem_mts * device->bus_bits / 8000, device->peak_gbs);
+        device->peak_gbs = known_or(device_bus_gbs(device), device->peak_gbs);
     else if (changed == &device->shader_mhz)
         device->boost_mhz = UNKNOWN;
     else if (changed == &device->cc)
@@ -97,6 +97,11 @@ NumberText device_key_limits(const DeviceKey *key)
 int device_cc(const Device *device)
 {
     return known(device->cc) ? (int)lround(device->cc * 10) : 0;
+}
+
+double device_bus_gbs(const Device *device)
+{
+    return device->mem_mts * device->bus_bits / 8000;
 }
 
 double device_tpcs(const Device *device)

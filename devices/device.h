@@ -44,6 +44,8 @@ NumberText device_key_limits(const DeviceKey *key);
 
 /* The compute capability times ten; 0 if unknown. */
 int device_cc(const Device *device);
+/* The peak that the memory rate and the bus width give. */
+double device_bus_gbs(const Device *device);
 double device_tpcs(const Device *device);
 /* The highest clock that the SMs reach. */
 double device_clock_mhz(const Device *device);

@@ -105,7 +105,7 @@ void device_file_write(FILE *stream, const Device *device, const char *source)
     add_text(&json, "chip", device->chip);
     add_text(&json, "source", source);
     /* A peak that follows from the rate and the width is left out, so that editing them counts. */
-    bool derived_peak = fabs(device->mem_mts * device->bus_bits / 8000 - device->peak_gbs) < 0.01;
+    bool derived_peak = fabs(device_bus_gbs(device) - device->peak_gbs) < 0.01;
     for (const DeviceKey *key = device_keys(); key->key; key++) {
         double value = device_get(device, key);
         if (known(value) && !(derived_peak && key == device_key("peak_gbs")))

@@ -26,13 +26,10 @@ bool derive_rates(Work *work)
 
 void derive_efficiency(Work *work, Direction direction)
 {
-    const Traffic *useful = &work->estimate->traffic[LEVEL_USEFUL][direction];
-    const Traffic *raw = &work->estimate->traffic[LEVEL_RAW][direction];
-    Figure ratio = ratio_pct(useful->bytes, raw->bytes);
-    if (!figure_known(ratio))
-        ratio = ratio_pct(useful->gbs, raw->gbs);
+    Figure ratio = estimate_efficiency(work->estimate, direction);
     double logged = launch_value(work->launch, directed(ROLE_READ_EFFICIENCY, direction));
-    bool own_useful = work->useful_from_threads[direction] || useful->bytes.basis == BASIS_STATED;
+    bool own_useful = work->useful_from_threads[direction] ||
+                      bytes_at(work, LEVEL_USEFUL, direction).basis == BASIS_STATED;
     if (logged > 0 && !(own_useful && figure_known(ratio)))
         ratio = figure_exact(logged, BASIS_MEASURED);
     work->estimate->efficiency_pct[direction] = ratio;

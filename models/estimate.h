@@ -48,6 +48,15 @@ typedef struct {
 /* Makes everything unknown. */
 void estimate_clear(Estimate *estimate);
 
+/* Useful over raw, from the bytes or else the rates. */
+static inline Figure estimate_efficiency(const Estimate *estimate, Direction direction)
+{
+    const Traffic *useful = &estimate->traffic[LEVEL_USEFUL][direction],
+                  *raw = &estimate->traffic[LEVEL_RAW][direction];
+    Figure ratio = ratio_pct(useful->bytes, raw->bytes);
+    return figure_known(ratio) ? ratio : ratio_pct(useful->gbs, raw->gbs);
+}
+
 /* The words of the output columns; "" for none. */
 const char *level_name(Level level);
 const char *direction_name(Direction direction);

@@ -63,6 +63,13 @@ static inline bool generation_is_tesla(Generation generation)
     return generation == GENERATION_TESLA_10 || generation == GENERATION_TESLA_12;
 }
 
+/* Whether the chip has the counter but leaves it at zero. */
+static inline bool is_dead(const Setting *setting, Role role)
+{
+    return setting->generation == GENERATION_TESLA_12 &&
+           (role == ROLE_GLD_INCOHERENT || role == ROLE_GST_INCOHERENT);
+}
+
 /* What this counter's values cover in this run. */
 static inline Scope scope_of(const Setting *setting, const Counter *counter)
 {

@@ -11,8 +11,7 @@ typedef enum {
     STEP_COUNT,   /* a counter turned into bytes */
     STEP_RESULT,  /* a level's bytes and rate */
     STEP_MISTAKE, /* a tempting reading that is wrong */
-    STEP_REMARK,
-    STEP_KIND_COUNT
+    STEP_REMARK
 } StepKind;
 
 typedef struct {

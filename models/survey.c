@@ -62,7 +62,7 @@ static void survey_scope(Survey *survey, const Launch *launch)
 void survey_launch(Survey *survey, const Launch *launch, const Device *device)
 {
     survey->launches++;
-    survey->kernels += launch->kind == KIND_KERNEL && !roles_empty(&launch->present);
+    survey->kernels += launch_has_counters(launch);
     RoleSet left = launch->present;
     for (Role role; (role = roles_pop(&left)) != ROLE_NONE;) {
         roles_add(&survey->present, role);
@@ -133,9 +133,7 @@ static void sort_roles(const Survey *survey, Setting *setting)
             roles_add(&setting->by_scope[scope], role);
         bool had = cc >= setting->catalogue->roles[role].first_cc &&
                    cc <= setting->catalogue->roles[role].last_cc;
-        bool dead_but_counting = setting->generation == GENERATION_TESLA_12 &&
-                                 roles_have(&survey->nonzero, role) &&
-                                 (role == ROLE_GLD_INCOHERENT || role == ROLE_GST_INCOHERENT);
+        bool dead_but_counting = is_dead(setting, role) && roles_have(&survey->nonzero, role);
         if (cc && (!had || dead_but_counting))
             roles_add(&setting->foreign, role);
     }

@@ -5,11 +5,17 @@
 #include "models/counts.h"
 #include "models/generations.h"
 
+/* Only words of 4 bytes or more coalesce, and a transaction holds at most 128 bytes. */
+static double coalesced_size(const Setting *setting)
+{
+    return clamped(HALF_WARP * setting->word_size, 64, LINE);
+}
+
 static void model_loads(Work *work)
 {
     const Setting *setting = work->setting;
-    /* Only words of 4 bytes or more coalesce, and a transaction holds at most 128 bytes. */
-    double size = clamped(HALF_WARP * setting->word_size, 64, LINE);
+
+    double size = coalesced_size(setting);
     Figure coalesced = setting->word_size_stated
                            ? whole_bytes(work, ROLE_GLD_COHERENT, size)
                            : sized_transactions(work, ROLE_GLD_COHERENT, size, 64);
@@ -47,7 +53,7 @@ void tesla10_global(Work *work)
 {
     const Setting *setting = work->setting;
     model_loads(work);
-    double size = clamped(HALF_WARP * setting->word_size, 64, LINE);
+    double size = coalesced_size(setting);
     Figure carried = figure_product(
         whole_count(work, ROLE_GLD_COHERENT),
         (Figure){size, size, setting->word_size_stated ? size : LINE, BASIS_MEASURED, BOUND_NONE});

@@ -17,8 +17,7 @@ Translation translate_reading(const Setting *setting, const Launch *launch, cons
     int pass =
         launch->passes
             ->of[counter && counter->role != ROLE_NONE ? counter->role : ROLE_DIVERGENT_BRANCH];
-    bool dead = counter && setting->generation == GENERATION_TESLA_12 &&
-                (counter->role == ROLE_GLD_INCOHERENT || counter->role == ROLE_GST_INCOHERENT);
+    bool dead = counter && is_dead(setting, counter->role);
     bool usable = !dead && (logged != 0 || zero_is_real(&work, scope, pass));
     double factor = usable ? scale_factor(&work, scope, pass)->value : UNKNOWN;
     return (Translation){scratch.notes & NOTE_BIT(PER_BLOCK) ? "block" : scopes[scope], logged,

@@ -112,7 +112,7 @@ void launch_add(Launch *launch, const char *name, CounterRef ref, double value, 
 
 void launch_note_spread(Launch *launch, double smallest, double largest)
 {
-    if (largest > 0 && largest >= 2 * smallest)
+    if (widely_apart(smallest, largest))
         launch->notes |= NOTE_BIT(VARIED);
 }
 

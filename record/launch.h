@@ -89,6 +89,17 @@ static inline double launch_value(const Launch *launch, Role role)
     return launch_has(launch, role) ? launch->value[role] : UNKNOWN;
 }
 
+static inline bool launch_has_counters(const Launch *launch)
+{
+    return launch->kind == KIND_KERNEL && !roles_empty(&launch->present);
+}
+
+/* Whether launches with these extremes are too unlike for their mean to describe them. */
+static inline bool widely_apart(double smallest, double largest)
+{
+    return largest > 0 && largest >= 2 * smallest;
+}
+
 /* The blocks that a count of blocks, warps or threads launched stands for. */
 static inline double launch_blocks_by(const Launch *launch, Role role)
 {
