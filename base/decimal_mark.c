@@ -13,30 +13,48 @@ static bool reads_with(const char *cell, char decimal, double *value)
     return end && !strpbrk(end, ".,0123456789");
 }
 
-void decimal_vote(DecimalVotes *votes, const char *cell, bool whole, size_t line)
+static void doubt(DecimalVotes *votes, const char *cell, size_t line)
+{
+    snprintf(votes->doubtful, sizeof votes->doubtful, "%s", cell);
+    votes->doubtful_mark = strchr(cell, '.') ? '.' : ',';
+    votes->doubtful_line = line;
+}
+
+void decimal_vote(DecimalVotes *votes, const char *cell, CellKind kind, size_t line)
 {
     double with_dot = 0, with_comma = 0;
     bool dot = reads_with(cell, '.', &with_dot), comma = reads_with(cell, ',', &with_comma);
     if (strspn(cell, "0123456789") >= 4 && (dot || comma))
         votes->ungrouped++;
-    if (dot && comma && with_dot != with_comma && whole) {
+    if (dot && comma && with_dot != with_comma && kind == CELL_WHOLE) {
         dot = with_dot == floor(with_dot);
         comma = with_comma == floor(with_comma);
     }
     if (dot != comma) {
         votes->dot += dot;
         votes->comma += comma;
-    } else if (dot && with_dot != with_comma && !votes->doubtful_mark) {
-        snprintf(votes->doubtful, sizeof votes->doubtful, "%s", cell);
-        votes->doubtful_mark = strchr(cell, '.') ? '.' : ',';
-        votes->doubtful_line = line;
+        votes->comma_fraction |= comma && strchr(cell, ',');
+        if (comma && kind == CELL_TIME && !strchr(cell, ',') && !votes->lost_point) {
+            votes->lost_point = true;
+            doubt(votes, cell, line);
+        }
+    } else if (dot && with_dot != with_comma) {
+        bool count = kind == CELL_MOSTLY_WHOLE && with_dot != floor(with_dot);
+        if (!votes->doubtful_mark || (count && !votes->doubtful_count && !votes->lost_point))
+            doubt(votes, cell, line);
+        votes->doubtful_count |= count;
     }
 }
 
 char decimal_settle(const DecimalVotes *votes, char delimiter)
 {
-    if (votes->dot || votes->comma)
-        return votes->comma > votes->dot ? ',' : '.';
+    /* A spreadsheet that groups by dots opens the profiler's 1234.567 as 1.234.567. */
+    if (votes->comma > votes->dot)
+        return votes->lost_point && !votes->comma_fraction ? 0 : ',';
+    if (votes->dot)
+        return '.';
+    if (votes->doubtful_count)
+        return 0;
     if (!votes->doubtful_mark)
         return '.';
     bool native = votes->doubtful_mark == '.' && (delimiter == ',' || !delimiter);

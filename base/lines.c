@@ -13,7 +13,10 @@ enum { BLOCK_SIZE = 64 * 1024 };
 void lines_open(Lines *lines, const Source *source, Diagnostics *diagnostics)
 {
     const char *newline = memchr(source->head, '\n', source->head_length);
-    bool old_mac = !newline && memchr(source->head, '\r', source->head_length);
+    const char *end = source->head + source->head_length;
+    const char *carriage = memchr(source->head, '\r', source->head_length);
+    /* An editor may have added one LF at the end. */
+    bool old_mac = carriage && (!newline || (newline + 1 == end && carriage + 1 < newline));
     *lines = (Lines){.source = source,
                      .diagnostics = diagnostics,
                      .terminator = old_mac ? '\r' : '\n',
@@ -92,8 +95,23 @@ static void repair(Lines *lines)
     text_clear(&lines->repaired);
     text_add(&lines->repaired, "");
     utf8_add_repaired(&lines->repaired, unmarked ? unmarked : lines->text);
-    lines->text = lines->repaired.data;
-    lines->length = lines->repaired.length;
+    /* Web pages turn blanks into no-break spaces. */
+    char *to = lines->text = lines->repaired.data;
+    for (const char *from = to; *from; from++, to++) {
+        *to = *from;
+        if (from[0] == '\xc2' && from[1] == '\xa0') {
+            *to = ' ';
+            from++;
+        }
+    }
+    *to = '\0';
+    lines->length = (size_t)(to - lines->text);
+}
+
+/* Ctrl-Z ends files written under DOS. */
+static bool ends_line(char c)
+{
+    return c == '\r' || c == '\n' || c == '\x1a';
 }
 
 bool lines_next(Lines *lines)
@@ -111,10 +129,7 @@ bool lines_next(Lines *lines)
     lines->length = end ? (size_t)(end - lines->text) : lines->filled - lines->next;
     lines->next += lines->length + (end != NULL);
     lines->number++;
-    /* Ctrl-Z ends files written under DOS. */
-    for (; lines->length &&
-           (lines->text[lines->length - 1] == '\r' || lines->text[lines->length - 1] == '\x1a');
-         lines->length--)
+    for (; lines->length && ends_line(lines->text[lines->length - 1]); lines->length--)
         lines->unfinished = false;
     lines->text[lines->length] = '\0';
     if (lines->next > lines->clean_end)

@@ -142,6 +142,12 @@ bool string_ends_with(const char *string, const char *suffix)
     return length >= tail && strcmp(string + length - tail, suffix) == 0;
 }
 
+bool string_ends_with_nocase(const char *string, const char *suffix)
+{
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && string_after_nocase(string + length - tail, suffix);
+}
+
 static bool is_no_break_space(const char *at)
 {
     return at[0] == '\xc2' && at[1] == '\xa0';

@@ -41,6 +41,7 @@ const char *string_after(const char *string, const char *prefix);
 const char *string_after_nocase(const char *string, const char *prefix);
 const char *string_find_nocase(const char *string, const char *part);
 bool string_ends_with(const char *string, const char *suffix);
+bool string_ends_with_nocase(const char *string, const char *suffix);
 /* Cuts blanks and no-break spaces from both ends, in place. */
 char *string_trim(char *string);
 /* Returns the field at `*rest`, ended in place at `separator`; `*rest` is NULL after the last. */

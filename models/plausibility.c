@@ -60,7 +60,7 @@ static void check_ecc(Work *work)
     if (logged > 0 || (in_band && !known(logged)))
         NOTE_THAT(work, ECC);
     else if (!known(logged) && !known(device->ecc) && device->bus_bits < 1024 &&
-             string_after(device->name, "Tesla"))
+             string_after_nocase(device->name, "Tesla"))
         NOTE_THAT(work, ECC_POSSIBLE);
 }
 

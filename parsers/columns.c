@@ -144,19 +144,18 @@ bool lines_next_plain(Lines *lines)
 {
     if (!lines_next(lines))
         return false;
-    char *to = strpbrk(lines->text, "\x1b\xc2");
+    for (char *at = lines->text; at[0] == '>' && (!at[1] || char_is_blank(at[1]));)
+        for (*at = ' '; *at == ' ';)
+            at++;
+    char *to = strchr(lines->text, '\x1b');
     if (!to)
         return true;
     for (const char *from = to; *from;) {
         size_t code = string_after(from, "\x1b[") ? 2 + strspn(from + 2, "0123456789;") : 0;
-        if (code && char_is_letter(from[code])) {
+        if (code && char_is_letter(from[code]))
             from += code + 1;
-        } else if (string_after(from, "\xc2\xa0")) {
-            *to++ = ' ';
-            from += 2;
-        } else {
+        else
             *to++ = *from++;
-        }
     }
     *to = '\0';
     lines->length = (size_t)(to - lines->text);

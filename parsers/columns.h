@@ -44,7 +44,7 @@ static inline bool counter_has_role(const Counter *counter)
 void note_count_spread(Launch *launch, const Counter *counter, double smallest, double largest);
 void note_time_spread(Launch *launch, double smallest_us, double largest_us);
 
-/* lines_next, less a terminal's colour codes and with a web page's no-break spaces as blanks. */
+/* lines_next, less a terminal's colour codes and a mail's citation marks. */
 bool lines_next_plain(Lines *lines);
 /* Whether the name is one that people give to a row of totals in a spreadsheet. */
 bool is_total(const char *name);

@@ -13,10 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A spreadsheet may have quoted the line. */
+/* A spreadsheet may have quoted the line or moved it to the right, and a mail may cite it. */
 static const char *start_of(const char *line)
 {
-    return line + strspn(line, " \t\"");
+    return line + strspn(line, " \t\",;|>");
 }
 
 /* What follows "# CUDA_" or "# OPENCL_" and then `word`; NULL if the line says something else. */
@@ -37,12 +37,24 @@ bool legacy_is_version_line(const char *line)
     return after_keyword(line, "PROFILE_LOG_VERSION") != NULL;
 }
 
+/* A row whose first cell a spreadsheet replaced with ### or #VALUE! */
+static bool opens_with_error_mark(const char *line)
+{
+    size_t hashes = strspn(line, "#");
+    const char *end = line + hashes + strspn(line + hashes, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    bool named = *end == '!' || *end == '?';
+    if (!named && (hashes < 3 || end > line + hashes))
+        return false;
+    end += named + (end[named] == '"');
+    return *end && strchr(",;\t|", *end) && strpbrk(end, "0123456789");
+}
+
 bool legacy_is_comment(const char *line)
 {
     line = start_of(line);
     /* "#calls" may head a summary table. */
-    return (*line == '#' && !string_after_nocase(line, "#calls")) ||
-           string_after(line, "NV_Warning");
+    return (*line == '#' && !string_after_nocase(line, "#calls") && !opens_with_error_mark(line)) ||
+           string_after_nocase(line, "NV_Warning");
 }
 
 static void describe_session(Run *run, const ProjectSession *session)
@@ -64,7 +76,8 @@ static const ProjectDevice *project_device(const ProjectSession *session, const 
     const ProjectDevice *found = NULL;
     for (size_t i = 0; session && i < session->device_count; i++) {
         const ProjectDevice *device = &session->devices[i];
-        bool named = name ? string_equal(device->name, name) : session->device_count == 1;
+        const char *rest = name && device->name ? string_after_nocase(device->name, name) : NULL;
+        bool named = name ? rest && !*rest : session->device_count == 1;
         if (named && (!found || device->index == index))
             found = device;
     }
@@ -154,7 +167,7 @@ void legacy_read_comment(Legacy *legacy)
     for (size_t end = legacy->lines.length; end && strchr(",;\t| \"", line[end - 1]);)
         line[--end] = '\0';
     const char *rest = NULL;
-    if ((rest = string_after(start_of(line), "NV_Warning")))
+    if ((rest = string_after_nocase(start_of(line), "NV_Warning")))
         diag_warning(legacy->reader->diagnostics, legacy->source->name, legacy->lines.number,
                      "the profiler said \"%s\"; that column is missing, so record it in another "
                      "run and use --merge",

@@ -93,9 +93,22 @@ static bool holds_averages(const LegacyTable *table, const Legacy *legacy)
     return largest[0] > 1.25 * smallest[0] && largest[1] < 1.05 * smallest[1];
 }
 
+static CellKind cell_kind(const LegacyColumn *column, bool averaged, char delimiter,
+                          const char *cell)
+{
+    if (column->kind == COLUMN_GPU_TIME || column->kind == COLUMN_CPU_TIME)
+        return column->factor >= 1 ? CELL_TIME : CELL_ANY;
+    const Counter *counter = column->counter.counter;
+    if (column->kind != COLUMN_COUNTER || counter->first_cc >= 60 || column->factor != 1 ||
+        averaged || strchr("%r", counter->unit[0]))
+        return CELL_ANY;
+    /* The profiler's own CSV has fractions if it is normalised, which only its project says. */
+    return delimiter != ',' || strchr(cell, ',') ? CELL_WHOLE : CELL_MOSTLY_WHOLE;
+}
+
 static char find_decimal(const LegacyTable *table, Legacy *legacy)
 {
-    bool summary = column_of(table, COLUMN_CALLS) < table->count;
+    bool averaged = column_of(table, COLUMN_CALLS) < table->count || legacy_run(legacy)->normalised;
     DecimalVotes votes = {0};
     Lines ahead;
     Cells cells = {0};
@@ -106,13 +119,10 @@ static char find_decimal(const LegacyTable *table, Legacy *legacy)
             continue;
         for (size_t i = 0; i < table->count && i < cells.count; i++) {
             const LegacyColumn *column = &table->columns[i];
-            bool count = column->kind == COLUMN_COUNTER && column->counter.counter->first_cc < 60 &&
-                         column->factor == 1 && !summary && !legacy->reader->run->normalised &&
-                         !strchr("%r", column->counter.counter->unit[0]);
             if (column->kind != COLUMN_METHOD && column->kind != COLUMN_GRID &&
                 column->kind != COLUMN_BLOCK)
                 decimal_vote(&votes, cells.at[i],
-                             count && (table->delimiter != ',' || strchr(cells.at[i], ',')),
+                             cell_kind(column, averaged, table->delimiter, cells.at[i]),
                              ahead.number);
         }
     }

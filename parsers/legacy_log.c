@@ -27,7 +27,7 @@ typedef struct {
 static bool is_blank(const char *line)
 {
     return !char_is_letter(*line) && !char_is_digit(*line) && *line != '_' &&
-           !line[strspn(line, " \t,;|\"")];
+           !line[strspn(line, " \t,;|\">")];
 }
 
 static bool probe(const Source *source, const Catalogue *catalogue)

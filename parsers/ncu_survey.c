@@ -48,14 +48,15 @@ static void vote(Surveyor *surveyor, size_t line)
         return;
     if (!table->wide) {
         bool whole = ncu_metric_is_whole(ncu_cell(table, NCU_METRIC), ncu_cell(table, NCU_UNIT));
-        decimal_vote(votes, ncu_cell(table, NCU_VALUE), whole && !summary, line);
+        decimal_vote(votes, ncu_cell(table, NCU_VALUE), whole && !summary ? CELL_WHOLE : CELL_ANY,
+                     line);
         return;
     }
     for (size_t i = 0; i < table->titles.count; i++)
         if (strpbrk(cell_at(&table->row, i), ".,") && ncu_table_is_metric(table, i)) {
             Title title = ncu_table_title(table, i);
-            decimal_vote(votes, cell_at(&table->row, i),
-                         ncu_metric_is_whole(title.name, title.unit) && !summary, line);
+            bool whole = ncu_metric_is_whole(title.name, title.unit) && !summary;
+            decimal_vote(votes, cell_at(&table->row, i), whole ? CELL_WHOLE : CELL_ANY, line);
         }
 }
 

@@ -158,13 +158,22 @@ static bool read_as(NvprofTable *table, const char *line, size_t length, char de
     return is_header;
 }
 
+/* Text whose blanks became tabs, which has no cell for what a row leaves out. */
+static bool is_tabbed_text(const NvprofTable *table, const char *line)
+{
+    bool counters = table->kind == TABLE_EVENTS || table->kind == TABLE_METRICS;
+    return table->delimiter == '\t' &&
+           (*line == ' ' || (counters && !table_has(table, FIELD_KERNEL)) ||
+            (table_has(table, FIELD_GRID) && !table->from_gui));
+}
+
 bool nvprof_table_header(NvprofTable *table, const char *line, size_t length)
 {
     if (!may_be_header(line) || !mentions_a_title(line))
         return false;
     char delimiter = cells_delimiter(line + strspn(line, " \t"));
     bool delimited = strchr(line + strspn(line, " \t"), delimiter) != NULL;
-    if (delimited && read_as(table, line, length, delimiter))
+    if (delimited && read_as(table, line, length, delimiter) && !is_tabbed_text(table, line))
         return true;
     return (!delimited || delimiter == '\t') && read_as(table, line, length, 0);
 }

@@ -57,13 +57,15 @@ static void vote(DecimalVotes *votes, const NvprofTable *table, size_t line)
         table_cell(table, table->kind == TABLE_EVENTS ? FIELD_EVENT : FIELD_METRIC);
     if (counter[name_without_instance(counter)])
         return;
-    bool counts = table->kind == TABLE_EVENTS || string_ends_with(counter, "_transactions");
+    bool counts = table->kind == TABLE_EVENTS || string_ends_with_nocase(counter, "_transactions");
     for (size_t i = 0; i < table->column_count; i++) {
         Field field = table->columns[i].field;
-        bool whole = counts || string_ends_with(table->columns[i].title, "ransactions") ||
+        bool whole = counts || string_ends_with_nocase(table->columns[i].title, "ransactions") ||
                      field == FIELD_CALLS || (field >= FIELD_CONTEXT && field <= FIELD_BLOCK_Z);
-        if (field <= FIELD_TOTAL || field == FIELD_COUNTER)
-            decimal_vote(votes, cell_at(&table->row, i), whole, line);
+        bool time = table->columns[i].unit.dimension == DIMENSION_TIME && !table->from_gui;
+        const char *cell = cell_at(&table->row, i);
+        if ((field <= FIELD_TOTAL || field == FIELD_COUNTER) && !nvprof_keeps_point(cell))
+            decimal_vote(votes, cell, whole ? CELL_WHOLE : time ? CELL_TIME : CELL_ANY, line);
     }
 }
 

@@ -12,7 +12,8 @@ static bool read_subheading(NvprofTable *table, char *line)
         table_has(table, FIELD_KERNEL))
         return false;
     const char *start = line + strspn(line, " \t");
-    const char *device = string_after(start, "Device "), *kernel = string_after(start, "Kernel:");
+    const char *device = string_after_nocase(start, "Device "),
+               *kernel = string_after_nocase(start, "Kernel:");
     if (device && (*device == '"' || (char_is_digit(*device) && !strchr(device, ' ')))) {
         text_set(&table->device, message_unwrap(line + (device - line)));
         text_clear(&table->kernel);
@@ -61,7 +62,7 @@ static bool has_time_unit(const NvprofTable *table)
 {
     Field field = table->kind == TABLE_TIMES ? FIELD_TOTAL_TIME : FIELD_START;
     return table->delimiter || !table_has(table, field) || table->has_units || !table->rows ||
-           string_ends_with(table_cell(table, field), "s");
+           string_ends_with_nocase(table_cell(table, field), "s");
 }
 
 static bool has_open_bracket(const char *name)

@@ -36,7 +36,7 @@ bool nvprof_announces(const char *line)
     long process = 0;
     const char *said = past_prefix(line + strspn(line, " \t,;\"'"), &process);
     for (size_t i = 0; said && i < COUNT_OF(openings); i++)
-        if (string_after(said, openings[i]))
+        if (string_after_nocase(said, openings[i]))
             return true;
     return false;
 }
@@ -73,7 +73,8 @@ static void pass_on(NvprofScan *scan, const char *said)
 {
     Diagnostics *diagnostics = scan->lines.diagnostics;
     const char *file = scan->lines.source->name;
-    const char *warning = string_after(said, "Warning: "), *error = string_after(said, "Error: ");
+    const char *warning = string_after_nocase(said, "Warning: "),
+               *error = string_after_nocase(said, "Error: ");
     const char *quote = strchr(said, '"');
     size_t line = scan->lines.number;
     scan->framing.extrapolated |= warning && strstr(warning, "were extrapolated");
@@ -96,8 +97,10 @@ static void pass_on(NvprofScan *scan, const char *said)
 static void take_heading(NvprofScan *scan, const char *said, long process)
 {
     Framing *framing = &scan->framing;
-    bool results = string_after(said, "Profiling result:") || string_after(said, "Trace result:");
-    bool counters = string_after(said, "Event result:") || string_after(said, "Metric result:");
+    bool results = string_after_nocase(said, "Profiling result:") ||
+                   string_after_nocase(said, "Trace result:");
+    bool counters =
+        string_after_nocase(said, "Event result:") || string_after_nocase(said, "Metric result:");
     bool other_run = process != framing->process || (results && !process && framing->framed);
     if ((results || counters) && (other_run || (framing->kinds && !framing->framed)))
         end_run(scan, process);
@@ -110,28 +113,29 @@ static void take_words(NvprofScan *scan, const char *said, long process)
 {
     Framing *framing = &scan->framing;
     const char *rest = NULL;
-    if ((rest = string_after(said, "NVPROF is profiling"))) {
+    if ((rest = string_after_nocase(said, "NVPROF is profiling"))) {
         end_run(scan, process);
         const char *command = strstr(rest, "command:");
         framing->cuda_5_0 = !process && string_ends_with(rest, "...");
         if (command)
             set_command(framing, command + strlen("command:"));
-    } else if ((rest = string_after(said, "Profiling application:"))) {
+    } else if ((rest = string_after_nocase(said, "Profiling application:"))) {
         if (framing->kinds || framing->framed || process != framing->process)
             end_run(scan, process);
         set_command(framing, rest);
-    } else if ((rest = string_after(said, "Command:"))) {
+    } else if ((rest = string_after_nocase(said, "Command:"))) {
         set_command(framing, rest);
-    } else if ((rest = string_after(said, "Device \""))) {
+    } else if ((rest = string_after_nocase(said, "Device \""))) {
         rest += strspn(rest, "\"");
         text_clear(&framing->device);
         text_append(&framing->device, rest, strcspn(rest, "\""));
         /* Each device has a table of its own. */
         framing->kinds &= ~(1U << TABLE_TIMES);
-    } else if (string_after(said, "Warning: ") || string_after(said, "Error: ")) {
+    } else if (string_after_nocase(said, "Warning: ") || string_after_nocase(said, "Error: ")) {
         pass_on(scan, said);
-    } else if (string_ends_with(said, "result:") || string_ends_with(said, "calls:") ||
-               string_ends_with(said, "cl):") || string_ends_with(said, "SUMMARY:")) {
+    } else if (string_ends_with_nocase(said, "result:") ||
+               string_ends_with_nocase(said, "calls:") || string_ends_with_nocase(said, "cl):") ||
+               string_ends_with_nocase(said, "SUMMARY:")) {
         take_heading(scan, said, process);
     }
 }
@@ -160,7 +164,7 @@ static bool names_api_call(const char *row)
         "culaunchkernel cudamalloc cudamallocmanaged cudafree cudamemcpy cudamemcpyasync "
         "cudalaunch "
         "cudalaunchkernel cudadevicesynchronize cudastreamsynchronize cudadevicereset"};
-    const char *name = strstr(row, "cu");
+    const char *name = string_find_nocase(row, "cu");
     return name && !strchr(name, '(') && title_field(calls, 1, name) == 0;
 }
 
@@ -174,8 +178,8 @@ static bool summarises_other_things(const NvprofScan *scan)
         const char *row = message_unwrap(ahead.text);
         if (string_after(row, "==") || (may_be_header(row) && string_find_nocase(row, "calls")))
             break;
-        other = typed ? string_after(row, "Range") != NULL : names_api_call(row);
-        if (typed && string_after(row, "GPU activities"))
+        other = typed ? string_after_nocase(row, "Range") != NULL : names_api_call(row);
+        if (typed && string_after_nocase(row, "GPU activities"))
             break;
     }
     lines_close(&ahead);

@@ -19,6 +19,16 @@ bool nvprof_looks_like_value(const char *cell)
            string_after(cell, "[ ") || nvprof_is_level(cell);
 }
 
+bool nvprof_keeps_point(const char *cell)
+{
+    static const char digits[] = "0123456789";
+    const char *point = cell + strspn(cell, digits);
+    if (point == cell || *point != '.')
+        return false;
+    char after = point[1 + strspn(point + 1, digits)];
+    return char_is_letter(after) || after == '%';
+}
+
 static Value without_number(ValueKind kind)
 {
     return (Value){kind, UNKNOWN, UNIT_NONE};
@@ -43,6 +53,8 @@ Value nvprof_value(const char *cell, Unit unit, char decimal)
     Unit own = UNIT_NONE;
     if (!*cell || strcmp(cell, "-") == 0)
         return without_number(VALUE_ABSENT);
+    if (decimal != '.' && nvprof_keeps_point(cell))
+        decimal = '.';
     if (quantity_parse(cell, decimal, &number, &own)) {
         if (number < 0)
             return without_number(VALUE_BAD);

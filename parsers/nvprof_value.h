@@ -30,6 +30,8 @@ typedef struct {
 
 bool nvprof_is_level(const char *cell);
 bool nvprof_looks_like_value(const char *cell);
+/* Whether it is like 39.063GB/s, which a spreadsheet keeps as text whatever its decimal mark. */
+bool nvprof_keeps_point(const char *cell);
 /* `unit` applies if the cell has none of its own. */
 Value nvprof_value(const char *cell, Unit unit, char decimal);
 

@@ -30,7 +30,13 @@ char reader_decimal(Reader *reader, const Source *source, const DecimalVotes *vo
     if (reader->decimal)
         return reader->decimal;
     char decimal = decimal_settle(votes, delimiter);
-    if (!decimal)
+    if (!decimal && votes->lost_point)
+        diag_error(reader->diagnostics, source->name, votes->doubtful_line,
+                   "the time %s may have lost its decimal point in a spreadsheet that groups "
+                   "thousands by dots; convert the original log, or give --decimal comma if it is "
+                   "a whole number",
+                   votes->doubtful);
+    else if (!decimal)
         diag_error(reader->diagnostics, source->name, votes->doubtful_line,
                    "the '%c' in %s may be a decimal mark or group thousands, and no other number "
                    "settles it; give --decimal dot or --decimal comma",

@@ -21,8 +21,15 @@ typedef struct {
     Claims *claims;
     Entry *project;
     const char *rival; /* a project that claimed one of the files first */
-    bool claimed_any;
 } Claiming;
+
+static void find_rival(void *context, const char *path)
+{
+    Claiming *claiming = context;
+    struct stat status;
+    if (!claiming->rival && stat(path, &status) == 0)
+        claiming->rival = map_get(&claiming->claims->projects, key_of(identity_of(&status)).text);
+}
 
 static void claim(void *context, const char *path)
 {
@@ -36,12 +43,8 @@ static void claim(void *context, const char *path)
                                                                  : stamp_of_input(&status));
     Key key = key_of(identity_of(&status));
     MapEntry *owner = map_entry(&claiming->claims->projects, key.text, sizeof key.text - 1);
-    if (owner->value) {
-        claiming->rival = owner->value;
-    } else {
+    if (!owner->value)
         owner->value = string_copy(project->name + entry_folder_length(project));
-        claiming->claimed_any = true;
-    }
 }
 
 void claims_add_project(Claims *claims, Entry *project, const Catalogue *catalogue)
@@ -50,12 +53,17 @@ void claims_add_project(Claims *claims, Entry *project, const Catalogue *catalog
     Claiming claiming = {.claims = claims, .project = project};
     Source source;
     if (source_open(&source, entry_path(project), NULL, &left_to_the_reading)) {
-        project_list_files(&source, catalogue, claim, &claiming);
+        if (claims->projects.count)
+            project_list_files(&source, catalogue, find_rival, &claiming);
+        if (!claiming.rival)
+            project_list_files(&source, catalogue, claim, &claiming);
         source_close(&source);
     }
     diag_free(&left_to_the_reading);
-    if (claiming.rival && !claiming.claimed_any)
-        entry_settle(project, OUTCOME_FOREIGN, "its session files are counted with the project %s",
+    if (claiming.rival)
+        entry_settle(project, OUTCOME_FOREIGN,
+                     "it shares session files with the project %s, where they are counted; any "
+                     "others are converted by themselves",
                      claiming.rival);
 }
 

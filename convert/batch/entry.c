@@ -108,6 +108,11 @@ static bool may_be_xml(const char *head, size_t length)
     return at < length && head[at] == '<';
 }
 
+static bool is_apple_double(const char *head, size_t length)
+{
+    return length >= 4 && memcmp(head, "\0\5\26\7", 4) == 0;
+}
+
 static bool is_project(const Entry *entry, const Catalogue *catalogue)
 {
     Diagnostics left_to_the_reading = {0};
@@ -139,6 +144,8 @@ static void examine_content(Entry *entry, int descriptor, const Catalogue *catal
         entry->kind = ENTRY_ARCHIVE;
     else if (packing_is_unread(packing))
         entry_settle(entry, OUTCOME_UNSUPPORTED, PACKING_UNREAD_MESSAGE, packing_name(packing));
+    else if (is_apple_double(head, length))
+        entry_settle(entry, OUTCOME_FOREIGN, "macOS keeps another file's attributes in this one");
     else if (may_be_xml(head, length) && is_project(entry, catalogue))
         entry->kind = ENTRY_PROJECT;
     if (unpacker)

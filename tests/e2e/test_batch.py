@@ -198,6 +198,22 @@ class CountedOnce(BatchCase):
         self.assert_once()
         self.assert_status("in/stencil.cvp.gz", "skipped", "project stencil.cvp")
 
+    def test_a_backup_of_the_project_with_one_more_session(self):
+        project = PROJECT["stencil.cvp"]
+        older = b'<session><name>Old</name><device id="0"><context id="0"/></device></session>'
+        backup = project.replace(b"</cvp>", older + b"</cvp>")
+        self.fill({"stencil.cvp.bak": backup, "stencil_Old_Context_0.csv": log("older")})
+        self.batch("in")
+        self.assertEqual(len(self.summary), len(self.alone.splitlines()[1:]) + 1)
+        self.assertEqual(self.kernels().count("older"), 1)
+        self.assert_status("in/stencil.cvp.bak", "skipped", "project stencil.cvp")
+
+    def test_what_macos_adds_is_no_report(self):
+        self.fill({"__MACOSX/._a.ncu-rep": b"\0\5\26\7\0\2\0\0Mac OS X        \0\2"})
+        self.batch("in")
+        self.assert_once()
+        self.assert_status("in/__MACOSX/._a.ncu-rep", "skipped", "macOS")
+
 
 class Guards(BatchCase):
     def test_links_are_not_followed_and_pipes_are_not_opened(self):

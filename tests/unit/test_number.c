@@ -83,8 +83,8 @@ static void reads_units(void **state)
 static char settled(const char *time, const char *count, char delimiter)
 {
     DecimalVotes votes = {0};
-    decimal_vote(&votes, time, false, 1);
-    decimal_vote(&votes, count, true, 1);
+    decimal_vote(&votes, time, CELL_ANY, 1);
+    decimal_vote(&votes, count, CELL_WHOLE, 1);
     return decimal_settle(&votes, delimiter);
 }
 
