@@ -167,7 +167,7 @@ void legacy_pairs_read_line(LegacyPairs *pairs, Legacy *legacy)
     const char *line = past_margin(legacy->lines.text);
     if (starts_row(line) || pairs->unread.length > LONGEST_PAIR) {
         drop_unread(pairs, legacy, false);
-        if (*legacy->launch.symbol)
+        if (pairs->open && *legacy->launch.symbol)
             end_row(pairs, legacy);
     }
     if (!pairs->unread.length)
