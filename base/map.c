@@ -78,6 +78,13 @@ const char *map_intern(Map *map, const char *string)
     return string ? map_entry(map, string, strlen(string))->key : NULL;
 }
 
+const char *map_intern_owned(Map *map, char *string)
+{
+    const char *kept = map_intern(map, string);
+    free(string);
+    return kept;
+}
+
 void map_free(Map *map, void (*free_value)(void *))
 {
     for (size_t i = 0; i < map->count; i++) {

@@ -27,6 +27,8 @@ void *map_get(const Map *map, const char *key);
 MapEntry *map_entry(Map *map, const void *key, size_t length);
 /* The map's own copy of `string`, which lives as long as the map. NULL stays NULL. */
 const char *map_intern(Map *map, const char *string);
+/* The same, and frees `string`. */
+const char *map_intern_owned(Map *map, char *string);
 /* `free_value` may be NULL. */
 void map_free(Map *map, void (*free_value)(void *));
 

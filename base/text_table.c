@@ -64,7 +64,7 @@ static size_t column_width(const TextTable *table, size_t column)
     return width;
 }
 
-size_t text_table_width(const TextTable *table)
+static size_t table_width(const TextTable *table)
 {
     size_t total = 0;
     for (size_t column = 0; column < table->column_count; column++) {
@@ -72,6 +72,12 @@ size_t text_table_width(const TextTable *table)
         total += width + (width && total ? GAP : 0);
     }
     return total;
+}
+
+size_t text_table_room(const TextTable *table, size_t least)
+{
+    size_t used = table_width(table) + GAP;
+    return used + least < PAGE_WIDTH ? PAGE_WIDTH - used : least;
 }
 
 static void print_row(const TextTable *table, const size_t *widths, char *const *cells,

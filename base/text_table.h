@@ -24,8 +24,8 @@ TextTable text_table(const TableColumn *columns, size_t count);
 /* Adds the next cell, row by row. NULL and "" are empty. */
 void text_table_add(TextTable *table, const char *cell);
 void text_table_set(TextTable *table, size_t row, size_t column, const char *cell);
-/* The width that text_table_print would take. */
-size_t text_table_width(const TextTable *table);
+/* What the page leaves for one more column, and at least `least`. */
+size_t text_table_room(const TextTable *table, size_t least);
 /* Columns that are empty throughout are left out. */
 void text_table_print(const TextTable *table, FILE *stream);
 void text_table_free(TextTable *table);

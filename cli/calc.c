@@ -16,8 +16,8 @@ static const unsigned char help[] = {
 /* The arithmetic, unless a format is asked for or follows from -o. */
 static const ReportFormat *format_for(Args *args, const Options *options, const Typed *typed)
 {
-    bool text_file = options->output && string_ends_with(options->output, ".txt");
-    if (options->format || (options->output && !text_file && report_format_of(options->output)))
+    const ReportFormat *implied = options->output ? report_format_of(options->output) : NULL;
+    if (options->format || (implied && implied != report_format_named("table")))
         return reporting_format(args, options, "table");
     return typed_is_claim_alone(typed) ? &claim_report : &explain_report;
 }
@@ -99,7 +99,7 @@ static ExitStatus run(Args *args)
         args_fail(args, "a claim is judged against a card's peak; give --device NAME");
     if (args->status == EXIT_DONE)
         calculate(args, &options, &typed);
-    ExitStatus status = args->status != EXIT_DONE ? args->status : options_status(args, &options);
+    ExitStatus status = options_status(args, &options);
     typed_free(&typed);
     for (size_t i = 0; i < words.count; i++)
         free(words.at[i]);

@@ -77,8 +77,7 @@ static ExitStatus run(Args *args)
     int format = options_format_index(args, &request.options, COMPARE_FORMATS);
     if (args->status == EXIT_DONE && options_spare_inputs(args, &request.options))
         compare(args, &request, rules, (CompareFormat)format);
-    ExitStatus status =
-        args->status != EXIT_DONE ? args->status : options_status(args, &request.options);
+    ExitStatus status = options_status(args, &request.options);
     renames_free(&request.renames);
     options_free(&request.options);
     return status;

@@ -63,7 +63,7 @@ static ExitStatus show(Args *args, const Options *options)
 {
     const Catalogue *catalogue = options->convert.catalogue;
     const char *name = args->operand_count ? args->operands[0] : NULL;
-    int format = options_format_index(args, options, "table|csv|json|jsonl");
+    TableOrFlat format = options_table_or_flat(args, options);
     const Counter **found = memory_zeroed(catalogue->count, sizeof(Counter *));
     bool by_name = false;
     size_t count = find_counters(catalogue, name, found, &by_name);
@@ -71,8 +71,8 @@ static ExitStatus show(Args *args, const Options *options)
     if (!count)
         refuse_name(args, catalogue, name);
     if (args->status == EXIT_DONE && output_open(&output, options->output, args->diagnostics)) {
-        if (format > 0)
-            counters_write_flat(output.stream, found, count, (FlatStyle)(format - 1));
+        if (format.flat)
+            counters_write_flat(output.stream, found, count, format.style);
         else if (by_name || count == 1)
             counters_print_details(output.stream, found, count);
         else
@@ -80,7 +80,7 @@ static ExitStatus show(Args *args, const Options *options)
         output_commit(&output, args->diagnostics);
     }
     free(found);
-    return args->status != EXIT_DONE ? args->status : options_status(args, options);
+    return options_status(args, options);
 }
 
 static ExitStatus run(Args *args)

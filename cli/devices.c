@@ -29,7 +29,7 @@ static size_t find_boards(const Boards *boards, const char *name, const Board **
 static ExitStatus show(Args *args, Options *options, const char *save)
 {
     const Boards *boards = options->convert.boards;
-    int format = options_format_index(args, options, "table|csv|json|jsonl");
+    TableOrFlat format = options_table_or_flat(args, options);
     const Board **found = memory_zeroed(boards->count, sizeof(Board *));
     bool by_name = false;
     size_t count = find_boards(boards, args->operands[0], found, &by_name);
@@ -43,15 +43,15 @@ static ExitStatus show(Args *args, Options *options, const char *save)
         output_open(&output, save ? save : options->output, args->diagnostics)) {
         if (save)
             device_file_write(output.stream, &found[0]->device, found[0]->source);
-        else if (format > 0)
-            boards_write_flat(output.stream, boards, found, count, (FlatStyle)(format - 1));
+        else if (format.flat)
+            boards_write_flat(output.stream, boards, found, count, format.style);
         else
             (by_name ? boards_print_details : boards_print_list)(output.stream, boards, found,
                                                                  count);
         output_commit(&output, args->diagnostics);
     }
     free(found);
-    return args->status != EXIT_DONE ? args->status : options_status(args, options);
+    return options_status(args, options);
 }
 
 static ExitStatus run(Args *args)

@@ -62,7 +62,7 @@ static void take_setting(Args *args, ConvertOptions *convert, const char *settin
     free(name);
 }
 
-bool options_take_device(Args *args, Options *options)
+static bool take_device(Args *args, Options *options)
 {
     ConvertOptions *convert = &options->convert;
     bool had_file = convert->device.given && !convert->device.boards.count;
@@ -140,20 +140,36 @@ bool options_take(Args *args, Options *options)
     else if (args_value(args, "--flops", &value))
         rules_take_flops(args, convert, value);
     else
-        return take_choice(args, convert) || options_take_device(args, options) ||
+        return take_choice(args, convert) || take_device(args, options) ||
                options_take_output(args, options);
     return true;
 }
 
+/* What follows the last dot, in lower case; to be freed. */
+static char *extension_of(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    Text extension = {0};
+    for (const char *at = dot ? dot + 1 : ""; *at; at++)
+        text_add_char(&extension, char_lower(*at));
+    return text_take(&extension);
+}
+
 int options_format_index(Args *args, const Options *options, const char *choices)
 {
-    const char *dot = options->output ? strrchr(options->output, '.') : NULL;
-    const char *wanted = options->format ? options->format : dot ? dot + 1 : "";
-    int index = choice_index(choices, wanted);
+    char *extension = extension_of(options->output);
+    int index = choice_index(choices, options->format ? options->format : extension);
+    free(extension);
     if (index >= 0 || !options->format)
         return index < 0 ? 0 : index;
-    args_fail(args, "--format cannot be '%s' here; give one of %s", wanted, choices);
+    args_fail(args, "--format cannot be '%s' here; give one of %s", options->format, choices);
     return -1;
+}
+
+TableOrFlat options_table_or_flat(Args *args, const Options *options)
+{
+    int index = options_format_index(args, options, "table|csv|json|jsonl");
+    return index > 0 ? (TableOrFlat){true, (FlatStyle)(index - 1)} : (TableOrFlat){0};
 }
 
 bool options_spare_inputs(Args *args, const Options *options)
@@ -168,5 +184,7 @@ bool options_spare_inputs(Args *args, const Options *options)
 
 ExitStatus options_status(const Args *args, const Options *options)
 {
+    if (args->status != EXIT_DONE)
+        return args->status;
     return diag_failed(args->diagnostics, options->strict) ? EXIT_BAD_INPUT : EXIT_DONE;
 }

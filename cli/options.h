@@ -2,6 +2,7 @@
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
+#include "base/flat.h"
 #include "cli/arguments.h"
 #include "convert/options.h"
 
@@ -12,11 +13,15 @@ typedef struct {
     bool strict;
 } Options;
 
+typedef struct {
+    bool flat; /* else the table */
+    FlatStyle style;
+} TableOrFlat;
+
 Options options_new(void);
 void options_free(Options *options);
 
 /* Each takes the current argument if it is one of its options. */
-bool options_take_device(Args *args, Options *options); /* --device and its kin, --set */
 bool options_take_output(Args *args, Options *options); /* --format, -o, --strict */
 bool options_take(Args *args, Options *options);        /* those and all the rest */
 
@@ -28,9 +33,11 @@ void options_name_device(Args *args, const Options *options, const char *name, N
  * else of the output's extension, else 0. Reports wrong usage and returns -1 if it is none of them.
  */
 int options_format_index(Args *args, const Options *options, const char *choices);
+/* The same for the commands that write a table, CSV, JSON or JSON Lines. */
+TableOrFlat options_table_or_flat(Args *args, const Options *options);
 /* Reports wrong usage and returns false if -o names one of the operands. */
 bool options_spare_inputs(Args *args, const Options *options);
-/* 0, or 1 after an error or a warning under --strict. */
+/* The status that `args` failed with; else 0, or 1 after an error or a warning under --strict. */
 ExitStatus options_status(const Args *args, const Options *options);
 
 #endif

@@ -3,23 +3,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/units.h"
+#include "convert/calc_value.h"
 
 static const Stated unstated = {NAN, false};
 
-/* "4096", "96MB", "4/thread", or nothing. */
-static bool parse_stated(char *text, bool bytes, Stated *stated)
+/* "4096", "96MB", "4/thread", or nothing. Returns NULL, or what is wrong with it. */
+static const char *read_amount(TypedField field, char *text, Stated *stated)
 {
-    *stated = unstated;
     text = string_trim(text);
-    if (!*text)
-        return true;
-    stated->per_thread = string_ends_with(text, "/thread");
-    if (stated->per_thread)
-        text[strlen(text) - strlen("/thread")] = '\0';
-    Unit unit;
-    return quantity_parse(text, '.', &stated->amount, &unit) && stated->amount >= 0 &&
-           (unit.dimension == DIMENSION_NONE || (bytes && unit.dimension == DIMENSION_BYTES));
+    return *text ? typed_amount_read(field, text, stated) : NULL;
+}
+
+/* Of `problem`, only the cause is shown: its remedy is in calc's terms. */
+static void refuse(Args *args, const char *option, const char *value, const char *problem,
+                   const char *remedy)
+{
+    if (problem)
+        args_fail(args, "%s cannot take '%s': %.*s; %s", option, value, (int)strcspn(problem, ";"),
+                  problem, remedy);
+    else
+        args_fail(args, "%s cannot take '%s'; %s", option, value, remedy);
 }
 
 /* Returns what follows the last '=', and leaves the expression in `copy`; NULL if there is none. */
@@ -47,32 +50,34 @@ static void add_rule(Args *args, ConvertOptions *convert, const char *option,
 
 void rules_take_useful(Args *args, ConvertOptions *convert, const char *value)
 {
-    Rule rule = {.flops = unstated};
+    Rule rule = {.useful = {unstated, unstated}, .flops = unstated};
     char *copy = string_copy(value), *writes = split_rule(copy),
          *reads = string_split(&writes, ',');
-    if (writes && !strchr(writes, ',') && parse_stated(reads, true, &rule.useful[READ]) &&
-        parse_stated(writes, true, &rule.useful[WRITE]) &&
-        known(known_or(rule.useful[READ].amount, rule.useful[WRITE].amount)))
+    const char *problem = NULL;
+    if (writes && !strchr(writes, ',')) {
+        problem = read_amount(TYPED_READ, reads, &rule.useful[READ]);
+        if (!problem)
+            problem = read_amount(TYPED_WRITE, writes, &rule.useful[WRITE]);
+    }
+    if (!problem && known(known_or(rule.useful[READ].amount, rule.useful[WRITE].amount)))
         add_rule(args, convert, "--useful", copy, rule);
     else
-        args_fail(args,
-                  "--useful cannot take '%s'; give KERNEL=READ,WRITE in bytes a launch, such as "
-                  "scale=96MB,64MB or scale=8/thread,4/thread, and leave a side empty if you do "
-                  "not know it",
-                  value);
+        refuse(args, "--useful", value, problem,
+               "give KERNEL=READ,WRITE in bytes a launch, such as scale=96MB,64MB or "
+               "scale=8/thread,4/thread, and leave a side empty if you do not know it");
     free(copy);
 }
 
 void rules_take_flops(Args *args, ConvertOptions *convert, const char *value)
 {
-    Rule rule = {.useful = {unstated, unstated}};
+    Rule rule = {.useful = {unstated, unstated}, .flops = unstated};
     char *copy = string_copy(value), *amount = split_rule(copy);
-    if (amount && parse_stated(amount, false, &rule.flops) && known(rule.flops.amount))
+    const char *problem = amount ? read_amount(TYPED_FLOPS, amount, &rule.flops) : NULL;
+    if (known(rule.flops.amount))
         add_rule(args, convert, "--flops", copy, rule);
     else
-        args_fail(args,
-                  "--flops cannot take '%s'; give KERNEL=N operations a launch, such as "
-                  "scale=1.6e8 or scale=10/thread",
-                  value);
+        refuse(args, "--flops", value, problem,
+               "give KERNEL=N operations a launch, such as scale=1.6e8, scale=160MFLOP or "
+               "scale=10/thread");
     free(copy);
 }

@@ -95,7 +95,7 @@ static void prepare(Args *args, const Request *request, Experiment *experiment)
     }
 }
 
-static void analyse(Args *args, const Request *request, Experiment *experiment, int format)
+static void analyse(Args *args, const Request *request, Experiment *experiment, TableOrFlat format)
 {
     compare_read(args, request->logs[BASE], &request->options.convert, &experiment->base);
     for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
@@ -109,10 +109,10 @@ static void analyse(Args *args, const Request *request, Experiment *experiment, 
     Judged judged = {.experiment = experiment};
     Subject *subjects = experiment_judge(experiment, &judged.count, args->diagnostics);
     judged.subjects = subjects;
-    if (format == 0)
+    if (!format.flat)
         sensitivity_print_table(output.stream, judged);
     else
-        sensitivity_write_flat(output.stream, judged, (FlatStyle)(format - 1), args->diagnostics);
+        sensitivity_write_flat(output.stream, judged, format.style, args->diagnostics);
     output_commit(&output, args->diagnostics);
     free(subjects);
 }
@@ -127,13 +127,12 @@ static ExitStatus run(Args *args)
     while (args_next(args))
         take_argument(args, &request);
     check_logs(args, &request);
-    int format = options_format_index(args, &request.options, "table|csv|json|jsonl");
+    TableOrFlat format = options_table_or_flat(args, &request.options);
     Experiment experiment = {0};
     prepare(args, &request, &experiment);
     if (args->status == EXIT_DONE)
         analyse(args, &request, &experiment, format);
-    ExitStatus status =
-        args->status != EXIT_DONE ? args->status : options_status(args, &request.options);
+    ExitStatus status = options_status(args, &request.options);
     row_set_free(&experiment.base);
     for (Trial trial = 0; trial < TRIAL_COUNT; trial++)
         row_set_free(&experiment.trials[trial]);

@@ -21,7 +21,7 @@ static int named_cc(const ConvertOptions *options)
     const NamedDevice *named = options->device.given ? &options->device : &options->default_device;
     if (!named->given)
         return 0;
-    return device_cc(named->boards.count ? &named->boards.boards[0]->device : &named->own);
+    return device_cc(named_device_first(named));
 }
 
 /* The tool decides whether a count is of one SM or of the whole device. */

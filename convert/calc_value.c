@@ -137,6 +137,11 @@ const char *typed_field_read(TypedField field, const char *name, const char *tex
     return NULL;
 }
 
+const char *typed_amount_read(TypedField field, const char *text, Stated *stated)
+{
+    return typed_field_read(field, "", text, &(ConvertOptions){.gb_base = UNKNOWN}, stated);
+}
+
 /* Nsight Compute has units of its own, such as Ksector and sector/ns. */
 static bool read_in_ncu_unit(TypedCounter *counter, const Value *value, const Catalogue *catalogue)
 {

@@ -5,13 +5,6 @@
 
 #include "record/kernel_name.h"
 
-static const char *keep(Map *strings, char *string)
-{
-    const char *kept = map_intern(strings, string);
-    free(string);
-    return kept;
-}
-
 static char *without_templates(const char *name)
 {
     Text text = {0};
@@ -72,14 +65,14 @@ static char *start_of(const char *name)
 
 Spelling spelling_of(Map *strings, const char *symbol, bool cut)
 {
-    const char *name = keep(strings, kernel_demangle(symbol));
+    const char *name = map_intern_owned(strings, kernel_demangle(symbol));
     Spelling spelling = {.symbol = map_intern(strings, symbol),
-                         .key = keep(strings, kernel_key(name))};
-    spelling.bare = keep(strings, kernel_without_signature(spelling.key));
-    spelling.plain = keep(strings, without_templates(spelling.bare));
+                         .key = map_intern_owned(strings, kernel_key(name))};
+    spelling.bare = map_intern_owned(strings, kernel_without_signature(spelling.key));
+    spelling.plain = map_intern_owned(strings, without_templates(spelling.bare));
     spelling.stem = map_intern(strings, past_namespaces(spelling.plain));
     if (cut || string_ends_with(name, "...") || brackets_open(name) || string_after(name, "_Z"))
-        spelling.start = keep(strings, start_of(name));
+        spelling.start = map_intern_owned(strings, start_of(name));
     return spelling;
 }
 

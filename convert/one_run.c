@@ -114,7 +114,7 @@ static void warn_of_unused_options(const Runs *runs, const ConvertOptions *optio
                                    const char *file, Diagnostics *diagnostics)
 {
     const NamedDevice *named = &options->device;
-    const Device *device = named->boards.count ? &named->boards.boards[0]->device : &named->own;
+    const Device *device = named_device_first(named);
     bool other_device = named->given && runs->sets.count &&
                         !string_equal(device->name, first_row(runs, 0)->device_name);
     if (other_device || options->setting_count || options->rule_count || known(options->word_size))

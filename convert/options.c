@@ -24,6 +24,11 @@ void convert_options_free(ConvertOptions *options)
     catalogue_free(options->catalogue);
 }
 
+const Device *named_device_first(const NamedDevice *named)
+{
+    return named->boards.count ? &named->boards.boards[0]->device : &named->own;
+}
+
 bool named_device_find(NamedDevice *named, const Boards *boards, const char *name,
                        Diagnostics *diagnostics)
 {

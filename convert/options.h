@@ -50,6 +50,8 @@ typedef struct {
 ConvertOptions convert_options_new(void);
 void convert_options_free(ConvertOptions *options);
 
+/* The first board of that name, or the device file's figures. */
+const Device *named_device_first(const NamedDevice *named);
 /* False, with an error that suggests names, if no board is called so. */
 bool named_device_find(NamedDevice *named, const Boards *boards, const char *name,
                        Diagnostics *diagnostics);

@@ -52,4 +52,12 @@ typedef struct {
 
 const char *kind_name(LaunchKind kind);
 
+/* The total time, or less than any if it is unknown. */
+double row_rank(const Row *row);
+/* For qsort on pointers to the rows of one array. Rows of equal rank keep their order. */
+int row_longest_first(const void *first, const void *second);
+
+/* In GB/s or, if `in_bytes`, in MB a launch. DIRECTION_COUNT is read plus write. */
+Figure row_amount(const Row *row, Level level, Direction direction, bool in_bytes);
+
 #endif

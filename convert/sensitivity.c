@@ -111,9 +111,7 @@ static const Row **renamed_partners(const RowSet *base, const Subject *subjects,
 
 static int by_total_time(const void *first, const void *second)
 {
-    const Row *a = ((const Subject *)first)->base, *b = ((const Subject *)second)->base;
-    double difference = known_or(b->total_time_us, -1) - known_or(a->total_time_us, -1);
-    return difference != 0 ? (difference > 0) - (difference < 0) : (a > b) - (a < b);
+    return row_longest_first(&((const Subject *)first)->base, &((const Subject *)second)->base);
 }
 
 Subject *experiment_judge(const Experiment *experiment, size_t *count, Diagnostics *diagnostics)

@@ -5,7 +5,6 @@
 
 Translation translate_reading(const Setting *setting, const Launch *launch, const Reading *reading)
 {
-    static const char *const scopes[] = {"sm", "tpc", "gpu"};
     Estimate scratch;
     Work work;
     work_begin(&work, setting, NULL, launch, &scratch);
@@ -20,6 +19,6 @@ Translation translate_reading(const Setting *setting, const Launch *launch, cons
     bool dead = counter && is_dead(setting, counter->role);
     bool usable = !dead && (logged != 0 || zero_is_real(&work, scope, pass));
     double factor = usable ? scale_factor(&work, scope, pass)->value : UNKNOWN;
-    return (Translation){scratch.notes & NOTE_BIT(PER_BLOCK) ? "block" : scopes[scope], logged,
+    return (Translation){scratch.notes & NOTE_BIT(PER_BLOCK) ? "block" : scope_name(scope), logged,
                          factor, logged * factor};
 }

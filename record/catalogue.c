@@ -47,23 +47,35 @@ static double factor_of(const char *unit)
     return string_after(unit, "level") ? 10 : 1;
 }
 
+const char *scope_name(Scope scope)
+{
+    static const char *const names[] = {
+        [SCOPE_SM] = "sm", [SCOPE_TPC] = "tpc", [SCOPE_GPU] = "gpu"};
+    return names[scope];
+}
+
+static Scope scope_named(Catalogue *catalogue, const char *name)
+{
+    for (Scope scope = SCOPE_SM; scope <= SCOPE_GPU; scope++)
+        if (strcmp(scope_name(scope), name) == 0)
+            return scope;
+    catalogue->faults++;
+    return SCOPE_GPU;
+}
+
 static Counter counter_from(Catalogue *catalogue, char *const *field)
 {
     const char *dash = strchr(field[GENERATIONS], '-');
-    const char *scope = field[SCOPE_NAME];
     Counter counter = {.name = field[NAME],
                        .role = role_named(catalogue, field[ROLE_NAME]),
                        .first_cc = cc_at(field[GENERATIONS]),
                        .last_cc = cc_at(dash ? dash + 1 : field[GENERATIONS]),
-                       .scope = strcmp(scope, "sm") == 0    ? SCOPE_SM
-                                : strcmp(scope, "tpc") == 0 ? SCOPE_TPC
-                                                            : SCOPE_GPU,
+                       .scope = scope_named(catalogue, field[SCOPE_NAME]),
                        .unit = field[UNIT],
                        .factor = factor_of(field[UNIT]),
                        .spellings = field[SPELLINGS],
                        .ncu = field[NCU],
                        .meaning = field[MEANING]};
-    catalogue->faults += counter.scope == SCOPE_GPU && strcmp(scope, "gpu") != 0;
     return counter;
 }
 

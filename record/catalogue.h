@@ -45,6 +45,9 @@ typedef struct {
     char *storage;
 } Catalogue;
 
+/* "sm", "tpc" or "gpu". */
+const char *scope_name(Scope scope);
+
 Catalogue *catalogue_load(void);
 /* Case, blanks and punctuation other than '%' are ignored. */
 CounterRef catalogue_find(const Catalogue *catalogue, const char *name);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/text_table.h"
-#include "reports/footer.h"
+#include "reports/row_words.h"
 
 static void print_steps(FILE *stream, const Steps *steps, StepKind kind, const char *title)
 {

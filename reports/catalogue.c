@@ -10,9 +10,6 @@
 /* The profilers before nvprof read no counters after Kepler. */
 enum { LAST_LEGACY_CC = 37 };
 
-static const char *const scope_names[] = {
-    [SCOPE_SM] = "sm", [SCOPE_TPC] = "tpc", [SCOPE_GPU] = "gpu"};
-
 /* "Fermi to Kepler", "Fermi" or "Fermi on". */
 static char *generations_of(const Counter *counter)
 {
@@ -57,7 +54,7 @@ void counters_print_list(FILE *stream, const Counter *const *chosen, size_t coun
         /* A unit that changed with the generations is a sentence, which the details have room for.
          */
         const char *unit = strchr(chosen[i]->unit, ',') ? "varies" : chosen[i]->unit;
-        const char *cells[] = {span, scope_names[chosen[i]->scope], unit, chosen[i]->name};
+        const char *cells[] = {span, scope_name(chosen[i]->scope), unit, chosen[i]->name};
         for (size_t cell = 0; cell < COUNT_OF(cells); cell++)
             text_table_add(&table, cells[cell]);
         free(span);
@@ -109,7 +106,7 @@ void counters_write_flat(FILE *stream, const Counter *const *chosen, size_t coun
         flat_text(&flat, generations);
         flat_number(&flat, counter->first_cc / 10.0, 3);
         flat_number(&flat, counter->last_cc == CC_LATEST ? UNKNOWN : counter->last_cc / 10.0, 3);
-        flat_text(&flat, scope_names[counter->scope]);
+        flat_text(&flat, scope_name(counter->scope));
         flat_text(&flat, counter->unit);
         flat_text(&flat, counter->spellings);
         flat_text(&flat, counter->ncu);

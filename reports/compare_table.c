@@ -27,22 +27,16 @@ static void add_pair(TextTable *table, const Pair *pair)
     text_table_add(table, "");
 }
 
-static size_t room_for_names(const TextTable *table)
-{
-    size_t used = text_table_width(table) + 2;
-    return used < PAGE_WIDTH ? PAGE_WIDTH - used : 0;
-}
-
 /* The figures that matter least give way to the names. */
 static size_t make_room(TextTable *table)
 {
     static const size_t optional[] = {CALLS, FIRST_MEASURE + MEASURE_WRITE_EFFICIENCY,
                                       FIRST_MEASURE + MEASURE_READ_EFFICIENCY};
-    for (size_t k = 0; k < COUNT_OF(optional) && room_for_names(table) < NARROWEST_NAME + 2; k++)
+    for (size_t k = 0; k < COUNT_OF(optional) && text_table_room(table, 0) < NARROWEST_NAME + 2;
+         k++)
         for (size_t line = 0; line < table->cell_count / COLUMN_COUNT; line++)
             text_table_set(table, line, optional[k], "");
-    size_t room = room_for_names(table);
-    return room < NARROWEST_NAME ? NARROWEST_NAME : room;
+    return text_table_room(table, NARROWEST_NAME);
 }
 
 /* Under the old name: the new one after a rename, or else the shape; then the outcome. */

@@ -1,12 +1,11 @@
 #include "reports/compare_words.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/units.h"
 #include "convert/time_noise.h"
 #include "record/kernel_name.h"
-#include "reports/footer.h"
+#include "reports/row_words.h"
 
 NumberText compare_side_text(const Pair *pair, Measure measure, Side side)
 {
@@ -16,14 +15,9 @@ NumberText compare_side_text(const Pair *pair, Measure measure, Side side)
         return out;
     const Row *row = pair->match.row[side];
     if (measure == MEASURE_TIME)
-        snprintf(out.text, sizeof out.text, "%s%.50s",
-                 row->estimate.time_basis > TIME_LOGGED ? "*" : "", time_text(figure.value).text);
-    else
-        snprintf(out.text, sizeof out.text, "%.50s%s", figure_text(figure).text,
-                 measure != MEASURE_PEAK                      ? ""
-                 : row->estimate.notes & NOTE_BIT(IMPOSSIBLE) ? "!"
-                 : row->assessment.peak_level == LEVEL_L2     ? " L2"
-                                                              : "");
+        return row_time_text(row, figure.value);
+    snprintf(out.text, sizeof out.text, "%.50s%.4s", figure_text(figure).text,
+             measure == MEASURE_PEAK ? row_peak_suffix(row) : "");
     return out;
 }
 
@@ -80,17 +74,12 @@ NumberText compare_speed_text(const Pair *pair)
 
 NumberText compare_shape_text(const Contrast *contrast, const Row *row)
 {
-    NumberText out = {""};
-    if (contrast->by_shape && known(row->blocks * row->threads_per_block))
-        snprintf(out.text, sizeof out.text, "%.20sx%.20s", number_plain(row->blocks, 0).text,
-                 number_plain(row->threads_per_block, 0).text);
-    return out;
+    return contrast->by_shape ? row_shape_text(row, "x") : (NumberText){""};
 }
 
 char *compare_row_name(const Row *row)
 {
-    bool told = row->kind == KIND_KERNEL || strstr(row->kernel, row->copy_direction);
-    return string_format("%s%s%s", row->kernel, told ? "" : " ", told ? "" : row->copy_direction);
+    return row_name_with_direction(row, row->kernel);
 }
 
 char *compare_origin(const Row *row)
@@ -125,20 +114,17 @@ static void add_marks(Map *lines, const Pair *pair, Measure measure)
     add_line(lines, doubtful(change), "( ) the two ranges overlap, so there may be no difference");
     add_line(lines, measure_is_share(measure) && figure_known(change->change),
              "changes in eff% and % of peak are in points");
-    if (change->difference && figure_known(change->change)) {
-        char *line = string_format("^ not the same measure: %s", change->difference);
-        add_line(lines, true, line);
-        free(line);
-    }
-    for (Side side = OLD; side < SIDE_COUNT; side++) {
-        NumberText cell = compare_side_text(pair, measure, side);
-        add_line(lines, strchr(cell.text, '~') || change->change.basis == BASIS_ASSUMED,
-                 "~ rests on an assumption, or is the change in the part that was recorded");
-        add_line(lines, strchr(cell.text, '='),
-                 ">= part of the traffic was not recorded, <= an upper bound");
-        add_line(lines, strchr(cell.text, '*'), "* recovered from a rate, or from another run");
-        add_line(lines, strchr(cell.text, 'L'), "L2: L2 traffic against the DRAM peak");
-        add_line(lines, strchr(cell.text, '!'), "! more than the device can move");
+    if (change->difference && figure_known(change->change))
+        map_intern_owned(lines, string_format("^ not the same measure: %s", change->difference));
+    Marks marks = {0};
+    marks_add(&marks, compare_change_text(change, measure).text);
+    for (Side side = OLD; side < SIDE_COUNT; side++)
+        marks_add(&marks, compare_side_text(pair, measure, side).text);
+    for (Mark mark = 0; mark < MARK_COUNT; mark++) {
+        const char *more =
+            mark == MARK_ASSUMED ? ", or is the change in the part that was recorded" : "";
+        if (marks.used[mark])
+            map_intern_owned(lines, string_format("%s%s", mark_legend(mark), more));
     }
 }
 
@@ -149,12 +135,6 @@ void compare_add_legend(Map *lines, const Contrast *contrast)
             add_marks(lines, &contrast->pairs[i], measure);
 }
 
-static void add_owned(Map *lines, char *line)
-{
-    map_intern(lines, line);
-    free(line);
-}
-
 static void add_pair_notes(Map *lines, const Pair *pair)
 {
     const Row *before = pair->match.row[OLD], *after = pair->match.row[NEW];
@@ -162,22 +142,23 @@ static void add_pair_notes(Map *lines, const Pair *pair)
     bool both_signed =
         string_ends_with(before->kernel, ")") && string_ends_with(after->kernel, ")");
     if (kind == MATCH_CUT || kind == MATCH_STEM || (kind == MATCH_BARE && both_signed))
-        add_owned(lines, string_format("'%s' is taken to be '%s', the only kernel that fits",
-                                       before->kernel, after->kernel));
+        map_intern_owned(lines, string_format("'%s' is taken to be '%s', the only kernel that fits",
+                                              before->kernel, after->kernel));
     double threads = before->blocks * before->threads_per_block;
     double new_threads = after->blocks * after->threads_per_block;
     if (known(threads - new_threads) && threads != new_threads) {
         char *name = kernel_without_signature(before->kernel);
-        add_owned(lines,
-                  string_format("%s ran %s threads and now %s, so the work may differ", name,
-                                number_grouped(threads).text, number_grouped(new_threads).text));
+        map_intern_owned(
+            lines, string_format("%s ran %s threads and now %s, so the work may differ", name,
+                                 number_grouped(threads).text, number_grouped(new_threads).text));
         free(name);
     }
     double total = after->total_time_us / before->total_time_us;
     double mean = after->estimate.time_us / before->estimate.time_us;
     if ((total - 1) * (mean - 1) < 0 && fabs(mean - 1) > 0.1) {
         char *name = kernel_without_signature(before->kernel);
-        add_owned(lines, string_format("%s ran %s times and now %s, so its total went the other "
+        map_intern_owned(lines,
+                         string_format("%s ran %s times and now %s, so its total went the other "
                                        "way, from %s to %s",
                                        name, number_grouped(before->launches).text,
                                        number_grouped(after->launches).text,
@@ -206,7 +187,7 @@ void compare_add_notes(Map *lines, const Contrast *contrast)
     for (NoteIndex index = 0; index < NOTE_COUNT; index++) {
         int sides = notes_have(notes[OLD], index) + 2 * notes_have(notes[NEW], index);
         if (sides)
-            add_owned(lines, string_format("%s (%s): %s", note_at(index)->code, whose[sides],
-                                           note_at(index)->meaning));
+            map_intern_owned(lines, string_format("%s (%s): %s", note_at(index)->code, whose[sides],
+                                                  note_at(index)->meaning));
     }
 }

@@ -5,7 +5,7 @@
 #include "base/text_table.h"
 #include "base/units.h"
 #include "models/advice.h"
-#include "reports/footer.h"
+#include "reports/row_words.h"
 #include "reports/table_counters.h"
 
 /* Prints its title before the first item, so that an empty part leaves no trace. */

@@ -22,9 +22,4 @@ void footer_add(Footer *footer, const Row *row, const char *label);
 void footer_print(const Footer *footer, FILE *stream);
 void footer_free(Footer *footer);
 
-/* "GeForce GTX 480, compute capability 2.0, 15 SMs, peak 177 GB/s", to be freed. */
-char *device_summary(const Device *device);
-/* "a.csv, Session1 on Tesla C2050", to be freed. */
-char *row_origin(const Row *row);
-
 #endif

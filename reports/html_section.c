@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reports/row_words.h"
+
 enum { NAME_WIDTH = 44 };
 
 Section *section_new(const Row *first, size_t number, size_t most_rows, GroupBy by)
@@ -25,32 +27,18 @@ bool section_holds(const Section *section, const Row *row)
            strcmp(section->device.name, row->device_name) == 0;
 }
 
-static double rank_of(const Row *row)
-{
-    return known_or(row->total_time_us, -1);
-}
-
-/* Rows of equal time keep their order. */
-static int longest_first(const void *first, const void *second)
-{
-    const Row *a = *(const Row *const *)first, *b = *(const Row *const *)second;
-    if (rank_of(a) != rank_of(b))
-        return rank_of(a) < rank_of(b) ? 1 : -1;
-    return a > b ? 1 : -1;
-}
-
 static void keep_longest(Longest *longest, size_t most)
 {
     RowSet all = longest->kept;
     const Row **order = memory_zeroed(all.count, sizeof(Row *));
     for (size_t i = 0; i < all.count; i++)
         order[i] = &all.rows[i];
-    qsort(order, all.count, sizeof(Row *), longest_first);
+    qsort(order, all.count, sizeof(Row *), row_longest_first);
     longest->kept = (RowSet){0};
     for (size_t i = 0; i < all.count && i < most; i++)
         row_set_add(&longest->kept, order[i]);
     if (all.count >= most)
-        longest->shortest_us = rank_of(order[most - 1]);
+        longest->shortest_us = row_rank(order[most - 1]);
     free(order);
     row_set_free(&all);
 }
@@ -58,7 +46,7 @@ static void keep_longest(Longest *longest, size_t most)
 bool section_keeps(const Section *section, const Row *row)
 {
     const Longest *longest = row->kind == KIND_KERNEL ? &section->kernels : &section->copies;
-    return !known(longest->shortest_us) || rank_of(row) > longest->shortest_us;
+    return !known(longest->shortest_us) || row_rank(row) > longest->shortest_us;
 }
 
 void section_add_row(Section *section, const Row *row)
@@ -138,30 +126,21 @@ void section_free(Section *section)
 
 Figure section_amount(const Section *section, const Row *row, Level level, Direction direction)
 {
-    const Traffic *traffic = row->estimate.traffic[level];
     if (level == LEVEL_TEXTURE && direction == DIRECTION_COUNT)
         direction = READ;
-    if (direction < DIRECTION_COUNT)
-        return section->has_rates ? traffic[direction].gbs
-                                  : figure_times(traffic[direction].bytes, 1e-6);
-    if (section->has_rates)
-        return row->assessment.gbs[level];
-    return figure_times(level == LEVEL_DRAM ? row->assessment.dram_bytes
-                                            : figure_sum(traffic[READ].bytes, traffic[WRITE].bytes),
-                        1e-6);
+    return row_amount(row, level, direction, !section->has_rates);
 }
 
 char *section_label(const Section *section, const Row *row)
 {
     Text label = {0};
-    text_add(&label, short_name(&section->names, row->kernel));
-    const char *direction = row->copy_direction;
-    if (direction && !strstr(label.data, direction))
-        text_printf(&label, " %s", direction);
+    char *name = row_name_with_direction(row, short_name(&section->names, row->kernel));
+    text_add(&label, name);
+    free(name);
+    NumberText shape = row_shape_text(row, "×");
     if (known(row->launch))
         text_printf(&label, ", launch %s", number_plain(row->launch, 0).text);
-    else if (section->by == BY_CONFIG && known(row->blocks * row->threads_per_block))
-        text_printf(&label, ", %s×%s", number_plain(row->blocks, 0).text,
-                    number_plain(row->threads_per_block, 0).text);
+    else if (section->by == BY_CONFIG && *shape.text)
+        text_printf(&label, ", %s", shape.text);
     return text_take(&label);
 }

@@ -5,6 +5,7 @@
 #include "reports/explain.h"
 #include "reports/html_page.h"
 #include "reports/html_section.h"
+#include "reports/row_words.h"
 
 static void write_fact(FILE *stream, const char *term, double value, const char *text,
                        const char *unit)

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "reports/html_page.h"
 #include "reports/html_section.h"
+#include "reports/row_words.h"
 
 typedef enum {
     CALLS,
@@ -67,17 +68,7 @@ static Figure figure_of(const Section *section, const Row *row, const Measure *m
 
 static void write_time(FILE *stream, const Row *row, double time_us)
 {
-    char *text = string_format("%s%s", row->estimate.time_basis > TIME_LOGGED ? "*" : "",
-                               known(time_us) ? time_text(time_us).text : "");
-    html_number_cell(stream, time_us, text);
-    free(text);
-}
-
-static const char *peak_suffix(const Row *row)
-{
-    if (row->estimate.notes & NOTE_BIT(IMPOSSIBLE))
-        return " !";
-    return row->assessment.peak_level == LEVEL_L2 ? " L2" : "";
+    html_number_cell(stream, time_us, row_time_text(row, time_us).text);
 }
 
 static void write_measure(FILE *stream, const Row *row, Quantity quantity, Figure figure)
@@ -87,7 +78,7 @@ static void write_measure(FILE *stream, const Row *row, Quantity quantity, Figur
     else if (quantity == MEAN_TIME || quantity == TOTAL_TIME)
         write_time(stream, row, figure.value);
     else
-        html_figure_cell(stream, figure, quantity == PEAK_SHARE ? peak_suffix(row) : "");
+        html_figure_cell(stream, figure, quantity == PEAK_SHARE ? row_peak_suffix(row) : "");
 }
 
 static bool any_known(const Section *section, const Measure *measure)

@@ -4,7 +4,7 @@
 
 #include "base/text_table.h"
 #include "base/units.h"
-#include "reports/footer.h"
+#include "reports/row_words.h"
 #include "reports/short_names.h"
 
 enum { NARROWEST_NAME = 12, DIGITS = 5, TIME_DIGITS = 12 };
@@ -24,12 +24,8 @@ static void add_share(TextTable *table, Noisy share)
 static void add_subject(TextTable *table, const Subject *subject, bool by_shape)
 {
     const Row *row = subject->base;
-    Text shape = {0};
-    if (by_shape && known(row->blocks * row->threads_per_block))
-        text_printf(&shape, "%.0fx%.0f", row->blocks, row->threads_per_block);
     text_table_add(table, "");
-    text_table_add(table, shape.data);
-    text_free(&shape);
+    text_table_add(table, by_shape ? row_shape_text(row, "x").text : "");
     text_table_add(table, number_plain(row->launches, 0).text);
     text_table_add(table,
                    known(row->estimate.time_us) ? time_text(row->estimate.time_us).text : "");
@@ -92,8 +88,9 @@ static void print_advice(FILE *stream, Judged judged, const ShortNames *names, b
         Text line = {0}, advice = {0};
         sensitivity_add_advice(&advice, judged.experiment, at);
         text_add(&line, short_name(names, at->base->kernel));
-        if (by_shape && known(at->base->blocks * at->base->threads_per_block))
-            text_printf(&line, " %.0fx%.0f", at->base->blocks, at->base->threads_per_block);
+        NumberText shape = row_shape_text(at->base, "x");
+        if (by_shape && *shape.text)
+            text_printf(&line, " %s", shape.text);
         text_add(&line, ": ");
         print_wrapped(stream, line.data, text_string(&advice));
         text_free(&line);
@@ -115,9 +112,7 @@ void sensitivity_print_table(FILE *stream, Judged judged)
         add_subject(&table, &judged.subjects[i], by_shape);
         short_names_add(&names, judged.subjects[i].base->kernel);
     }
-    size_t used = text_table_width(&table) + 2;
-    short_names_fit(&names,
-                    used + NARROWEST_NAME < PAGE_WIDTH ? PAGE_WIDTH - used : NARROWEST_NAME);
+    short_names_fit(&names, text_table_room(&table, NARROWEST_NAME));
     for (size_t i = 0; i < judged.count; i++)
         text_table_set(&table, i, 0, short_name(&names, judged.subjects[i].base->kernel));
 

@@ -20,16 +20,6 @@ static void add_row(void *context, const Row *row)
     row_set_add(&((Table *)context)->run, row);
 }
 
-/* Longest first; rows with no time keep their order, at the end. */
-static int by_total_time(const void *first, const void *second)
-{
-    const Row *a = *(const Row *const *)first, *b = *(const Row *const *)second;
-    double difference = known_or(b->total_time_us, -1) - known_or(a->total_time_us, -1);
-    if (difference != 0)
-        return difference > 0 ? 1 : -1;
-    return a > b ? 1 : -1;
-}
-
 static void print_section(Table *table, const Row **rows, size_t count)
 {
     const Row *first = rows[0];
@@ -37,7 +27,7 @@ static void print_section(Table *table, const Row **rows, size_t count)
     fputs(table->sections++ ? "\n" : "", table->stream);
     print_wrapped(table->stream, "", title);
     free(title);
-    qsort(rows, count, sizeof(Row *), by_total_time);
+    qsort(rows, count, sizeof(Row *), row_longest_first);
     table_section_print(table->stream, rows, count, table->by, &table->footer, &table->marks);
 }
 
@@ -70,19 +60,10 @@ static void end_run(void *context)
 
 static void print_legend(const Table *table)
 {
-    const struct {
-        bool used;
-        const char *meaning;
-    } marks[] = {{table->marks.assumed, "~ rests on an assumption"},
-                 {table->marks.at_least, ">= part of the traffic was not recorded"},
-                 {table->marks.at_most, "<= an upper bound"},
-                 {table->marks.recovered, "* recovered from a rate, or from another run"},
-                 {table->marks.at_l2, "L2: L2 traffic against the DRAM peak"},
-                 {table->marks.suspect, "! impossible"}};
     Text legend = {0};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (marks[i].used)
-            text_add_item(&legend, "; ", marks[i].meaning);
+    for (Mark mark = 0; mark < MARK_COUNT; mark++)
+        if (table->marks.used[mark])
+            text_add_item(&legend, "; ", mark_legend(mark));
     if (legend.length)
         print_wrapped(table->stream, "Marks:     ", legend.data);
     text_free(&legend);

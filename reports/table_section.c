@@ -1,7 +1,6 @@
 #include "reports/table_section.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/text_table.h"
 #include "base/units.h"
@@ -25,7 +24,7 @@ enum {
     PEAK,
     KERNEL_COLUMNS
 };
-enum { NARROWEST_NAME = 22 };
+enum { NARROWEST_NAME = 22, LONGEST_COPY_NAME = 40 };
 
 typedef struct {
     FILE *stream;
@@ -40,7 +39,6 @@ typedef struct {
 
 static void add_figure(TextTable *table, Figure figure, const char *suffix)
 {
-
     bool tiny = figure.value > 0 && figure.value < 0.001 && figure.bound != BOUND_AT_LEAST;
     char *cell = string_format("%s%s", tiny ? "<0.001" : figure_text(figure).text,
                                figure_known(figure) ? suffix : "");
@@ -48,64 +46,35 @@ static void add_figure(TextTable *table, Figure figure, const char *suffix)
     free(cell);
 }
 
-static Figure amount_of(const Section *section, const Traffic *traffic)
+static void add_amount(TextTable *table, const Section *section, const Row *row, Level level,
+                       Direction direction)
 {
-    return section->in_bytes ? figure_times(traffic->bytes, 1e-6) : traffic->gbs;
-}
-
-static Figure total_of(const Section *section, const Row *row, Level level)
-{
-    const Traffic *traffic = row->estimate.traffic[level];
-    if (section->in_bytes && level == LEVEL_DRAM)
-        return figure_times(row->assessment.dram_bytes, 1e-6);
-    return section->in_bytes
-               ? figure_sum(amount_of(section, &traffic[READ]), amount_of(section, &traffic[WRITE]))
-               : row->assessment.gbs[level];
+    add_figure(table, row_amount(row, level, direction, section->in_bytes), "");
 }
 
 /* The cells from ORDINAL to TIME. */
 static void add_launches(TextTable *table, Section *section, const Row *row)
 {
-    const Estimate *estimate = &row->estimate;
-    Text cell = {0};
     text_table_add(table, known(row->launch) ? number_plain(row->launch, 0).text : "");
-    if (section->by == BY_CONFIG && known(row->blocks * row->threads_per_block))
-        text_printf(&cell, "%sx%s", number_plain(row->blocks, 0).text,
-                    number_plain(row->threads_per_block, 0).text);
-    text_table_add(table, cell.data);
+    text_table_add(table, section->by == BY_CONFIG ? row_shape_text(row, "x").text : "");
     text_table_add(table, known(row->launch) ? "" : number_plain(row->launches, 0).text);
-    text_clear(&cell);
-    bool indirect = estimate->time_basis > TIME_LOGGED;
-    section->marks->recovered |= indirect;
-    if (known(estimate->time_us))
-        text_printf(&cell, "%s%s", indirect ? "*" : "", time_text(estimate->time_us).text);
-    text_table_add(table, cell.data);
-    text_free(&cell);
+    NumberText time = row_time_text(row, row->estimate.time_us);
+    text_table_add(table, time.text);
+    marks_add(section->marks, time.text);
 }
 
 static void add_kernel(TextTable *table, Section *section, const Row *row)
 {
-    const Estimate *estimate = &row->estimate;
     text_table_add(table, "");
     add_launches(table, section, row);
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
-        add_figure(table, amount_of(section, &estimate->traffic[LEVEL_USEFUL][direction]), "");
-        add_figure(table, amount_of(section, &estimate->traffic[LEVEL_RAW][direction]), "");
-        add_figure(table, estimate->efficiency_pct[direction], "");
+        add_amount(table, section, row, LEVEL_USEFUL, direction);
+        add_amount(table, section, row, LEVEL_RAW, direction);
+        add_figure(table, row->estimate.efficiency_pct[direction], "");
     }
-    add_figure(table, total_of(section, row, LEVEL_L2), "");
-    add_figure(table, total_of(section, row, LEVEL_DRAM), "");
-    bool at_l2 = row->assessment.peak_level == LEVEL_L2,
-         suspect = estimate->notes & NOTE_BIT(IMPOSSIBLE);
-    section->marks->at_l2 |= at_l2;
-    section->marks->suspect |= suspect;
-    add_figure(table, row->assessment.peak_pct, suspect ? "!" : at_l2 ? " L2" : "");
-}
-
-static size_t room_for_names(const TextTable *table)
-{
-    size_t used = text_table_width(table) + 2;
-    return used < PAGE_WIDTH ? PAGE_WIDTH - used : 0;
+    add_amount(table, section, row, LEVEL_L2, DIRECTION_COUNT);
+    add_amount(table, section, row, LEVEL_DRAM, DIRECTION_COUNT);
+    add_figure(table, row->assessment.peak_pct, row_peak_suffix(row));
 }
 
 static void print_kernels(Section *section)
@@ -122,16 +91,12 @@ static void print_kernels(Section *section)
     /* The figures that matter least give way to the names. */
     static const size_t optional[] = {L2, WRITE_SHARE, READ_SHARE, DRAM};
     for (size_t k = 0;
-         k < COUNT_OF(optional) && room_for_names(&table) < NARROWEST_NAME - 4 * (k > 0); k++)
+         k < COUNT_OF(optional) && text_table_room(&table, 0) < NARROWEST_NAME - 4 * (k > 0); k++)
         for (size_t i = 0; i < section->count; i++)
             text_table_set(&table, i, optional[k], "");
-    for (size_t i = 0; i < table.cell_count; i++) {
-        section->marks->assumed |= strchr(table.cells[i], '~') != NULL;
-        section->marks->at_least |= strstr(table.cells[i], ">=") != NULL;
-        section->marks->at_most |= strstr(table.cells[i], "<=") != NULL;
-    }
-    size_t room = room_for_names(&table);
-    short_names_fit(&section->names, room < 14 ? 14 : room);
+    for (size_t i = 0; i < table.cell_count; i++)
+        marks_add(section->marks, table.cells[i]);
+    short_names_fit(&section->names, text_table_room(&table, 14));
     for (size_t i = 0; i < section->count; i++)
         text_table_set(&table, i, NAME, short_name(&section->names, section->rows[i]->kernel));
     if (section->has_traffic)
@@ -151,10 +116,9 @@ static void print_copies(Section *section)
     TextTable table = text_table(columns, COUNT_OF(columns));
     for (size_t i = 0; i < section->count; i++) {
         const Row *row = section->rows[i];
-        const char *direction = row->copy_direction && !strstr(row->symbol, row->copy_direction)
-                                    ? row->copy_direction
-                                    : "";
-        char *name = string_format("%.40s%s%s", row->symbol, *direction ? " " : "", direction);
+        char symbol[LONGEST_COPY_NAME + 1];
+        snprintf(symbol, sizeof symbol, "%s", row->symbol);
+        char *name = row_name_with_direction(row, symbol);
         text_table_add(&table, name);
         free(name);
         add_launches(&table, section, row);

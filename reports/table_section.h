@@ -4,11 +4,7 @@
 
 #include "convert/options.h"
 #include "reports/footer.h"
-
-/* Which marks the figures carried, for the legend. */
-typedef struct {
-    bool assumed, at_least, at_most, recovered, at_l2, suspect;
-} Marks;
+#include "reports/row_words.h"
 
 /* `rows` are sorted already. Adds them to the footer. */
 void table_section_print(FILE *stream, const Row *const *rows, size_t count, GroupBy by,

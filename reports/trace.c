@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "convert/row_set.h"
-#include "reports/footer.h"
 #include "reports/report.h"
+#include "reports/row_words.h"
 #include "reports/trace_events.h"
 
 enum { MOST_LANES = 16, LOOK_AHEAD = 1024 };

@@ -66,6 +66,22 @@ class Stated(Case):
         self.assertEqual((row["useful_read_bytes"], row["useful_write_bytes"]), (51200, None))
         self.assertEqual(row["gflops"], 6.4)
 
+    def test_amounts_are_read_as_calc_reads_them(self):
+        row = self.row(*SESSION, "--useful", "Black=1MiB, 1.6e8", "--flops", "Black=160MFLOP")
+        self.assertEqual((row["useful_read_bytes"], row["useful_write_bytes"]), (2**20, 1.6e8))
+        self.assert_near(row["gflops"], 160e6 / 2970e3)
+        for option, value, cause in (
+            ("--useful", "Black=96Mb,64MB", "may mean bits"),
+            ("--useful", "Black=96MB,64Mb", "may mean bits"),
+            ("--useful", "Black=96GB/s,", "must be bytes"),
+            ("--flops", "Black=160MFLOPS", "not a rate"),
+        ):
+            self.assertIn(cause, self.run_program(*SESSION, option, value, status=2).stderr)
+
+    def test_the_base_of_a_logs_rates_does_not_change_them(self):
+        row = self.row(*SESSION, "--gb", "1024", "--useful", "Black=96MB,")
+        self.assertEqual(row["useful_read_bytes"], 96e6)
+
     def test_per_thread_without_a_shape_is_said(self):
         self.assertIsNone(self.row(*SESSION, "--useful", "Black=4/thread,")["useful_read_bytes"])
         self.assertIn("no launch shape", self.stderr)
@@ -83,6 +99,31 @@ class Writers(Case):
             for name, value in row.items():
                 self.assertEqual(line[name] == "", value is None)
                 self.assertEqual(value, value and type(value)(line[name]))
+
+    def test_an_extension_names_the_format_in_either_case(self):
+        log = LEGACY / "stencil.cvp"
+        for words, name in (
+            ([log], "out.csv"),
+            (["devices"], "out.csv"),
+            (["counters"], "out.jsonl"),
+            (["compare", SESSION[0], SESSION[0]], "out.html"),
+            (["calc", "time=1ms", "read=1MB"], "out.txt"),
+        ):
+            with self.subTest(words=words):
+                lower, upper = self.folder / name, self.folder / name.upper()
+                self.run_program(*words, "-o", lower)
+                self.run_program(*words, "-o", upper)
+                self.assertEqual(upper.read_text(), lower.read_text())
+
+    def test_every_report_marks_an_impossible_figure_alike(self):
+        # 10^7 sectors of 32 B in 1 ms are 320 GB/s, or 180% of the card's 177.4.
+        log = self.write("log.csv", "method,gputime,dram reads,dram writes\nk,1000,10000000,0\n")
+        for words in [log], ["compare", log, log]:
+            table = unwrapped(self.run_program(*words, "--device", "gtx480").stdout)
+            self.assertIn("180!", table)
+            self.assertIn("! more than the device can move", table)
+        page = self.run_program(log, "--device", "gtx480", "--format", "html").stdout
+        self.assertIn(">180!<", page)
 
     def test_json_carries_the_messages(self):
         done = self.run_program(LEGACY / "session.csv", "--format", "json")

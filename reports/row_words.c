@@ -1,0 +1,95 @@
+#include "reports/row_words.h"
+
+#include <string.h>
+
+#include "base/units.h"
+
+static const struct {
+    const char *sign, *legend;
+} mark_words[MARK_COUNT] = {
+    [MARK_ASSUMED] = {"~", "~ rests on an assumption"},
+    [MARK_AT_LEAST] = {">=", ">= part of the traffic was not recorded"},
+    [MARK_AT_MOST] = {"<=", "<= an upper bound"},
+    [MARK_RECOVERED] = {"*", "* recovered from a rate, or from another run"},
+    [MARK_AT_L2] = {" L2", "L2: L2 traffic against the DRAM peak"},
+    [MARK_IMPOSSIBLE] = {"!", "! more than the device can move"},
+};
+
+char *device_summary(const Device *device)
+{
+    Text figures = {0};
+    int cc = device_cc(device);
+    if (cc)
+        text_printf(&figures, ", compute capability %.1f", device->cc);
+    if (known(device->sms))
+        text_printf(&figures, ", %g SM%s", device->sms, device->sms == 1 ? "" : "s");
+    if (cc && cc < 20 && known(device_tpcs(device)))
+        text_printf(&figures, " in %g TPC%s", device_tpcs(device),
+                    device_tpcs(device) == 1 ? "" : "s");
+    if (known(device->peak_gbs))
+        text_printf(&figures, ", peak %s GB/s", number_plain(device->peak_gbs, 4).text);
+    else
+        text_add(&figures, "; give --device for the share of its peak");
+    if (known(device->copy_gbs))
+        text_printf(&figures, ", measured copy %s GB/s", number_plain(device->copy_gbs, 4).text);
+    char *summary = string_format("%s%s", *device->name ? device->name : "not named", figures.data);
+    text_free(&figures);
+    return summary;
+}
+
+char *row_origin(const Row *row)
+{
+    Text origin = {0};
+    text_add(&origin, row->file);
+    if (row->session)
+        text_printf(&origin, ", %s", row->session);
+    if (*row->device_name)
+        text_printf(&origin, " on %s", row->device_name);
+    if (row->device_index > 0)
+        text_printf(&origin, " (GPU %g)", row->device_index);
+    return text_take(&origin);
+}
+
+char *row_name_with_direction(const Row *row, const char *name)
+{
+    if (row->kind == KIND_KERNEL || !row->copy_direction || strstr(name, row->copy_direction))
+        return string_copy(name);
+    return string_format("%s %s", name, row->copy_direction);
+}
+
+NumberText row_shape_text(const Row *row, const char *times)
+{
+    NumberText out = {""};
+    if (known(row->blocks * row->threads_per_block))
+        snprintf(out.text, sizeof out.text, "%.20s%.4s%.20s", number_plain(row->blocks, 0).text,
+                 times, number_plain(row->threads_per_block, 0).text);
+    return out;
+}
+
+NumberText row_time_text(const Row *row, double time_us)
+{
+    NumberText out = {""};
+    if (known(time_us))
+        snprintf(out.text, sizeof out.text, "%s%.50s",
+                 row->estimate.time_basis > TIME_LOGGED ? mark_words[MARK_RECOVERED].sign : "",
+                 time_text(time_us).text);
+    return out;
+}
+
+const char *row_peak_suffix(const Row *row)
+{
+    if (row->estimate.notes & NOTE_BIT(IMPOSSIBLE))
+        return mark_words[MARK_IMPOSSIBLE].sign;
+    return row->assessment.peak_level == LEVEL_L2 ? mark_words[MARK_AT_L2].sign : "";
+}
+
+void marks_add(Marks *marks, const char *cell)
+{
+    for (Mark mark = 0; mark < MARK_COUNT; mark++)
+        marks->used[mark] |= strstr(cell, mark_words[mark].sign) != NULL;
+}
+
+const char *mark_legend(Mark mark)
+{
+    return mark_words[mark].legend;
+}
