@@ -8,6 +8,7 @@
 #include "base/output_file.h"
 #include "cli/compare_options.h"
 #include "cli/live.h"
+#include "cli/live_outputs.h"
 #include "cli/reporting.h"
 #include "convert/convert.h"
 #include "live/ncu.h"
@@ -42,21 +43,13 @@ static bool take_capture_option(Args *args, Capture *capture)
 static void check_outputs(Args *args, const Options *options, const Capture *capture)
 {
     const char *const outputs[] = {capture->save, capture->program_output, options->output};
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        if (!outputs[i])
-            continue;
-        bool clashes = capture->against.path && same_file(outputs[i], capture->against.path);
-        for (size_t k = 0; k < args->operand_count; k++)
-            clashes = clashes || same_file(outputs[i], args->operands[k]);
-        for (size_t k = 0; k < i; k++)
-            clashes = clashes || string_equal(outputs[i], outputs[k]);
-        if (clashes)
-            args_fail(args,
-                      "writing %s would replace an input or another output; name another file",
-                      outputs[i]);
-    }
-    if (string_equal(capture->save, "-"))
-        args_fail(args, "--save cannot be standard output, where the report goes; name a file");
+    live_keep_apart(args, outputs, COUNT_OF(outputs));
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        live_spare(args, outputs[i], capture->against.path);
+    live_require_log_file(args, capture->save);
+    if (string_equal(capture->program_output, "-"))
+        args_fail(args, "--program-output cannot be standard output, which is kept for the "
+                        "report; name a file");
 }
 
 static void read_arguments(Args *args, LiveCommand *command, Capture *capture)
@@ -118,7 +111,7 @@ static bool profile(Args *args, const Live *live, Capture *capture)
                    "the program ended with status or signal %d; %s", result.program_code,
                    result.outcome == NCU_CAPTURED ? "the report has the launches until then"
                                                   : "see its output");
-    if (result.outcome != NCU_CAPTURED)
+    if (result.problem.length > 0 && !result.interrupted)
         diag_error(args->diagnostics, NULL, 0, "%s", text_string(&result.problem));
     if (result.outcome == NCU_UNAVAILABLE)
         args->status = EXIT_NO_GPU;

@@ -6,6 +6,7 @@
 
 #include "base/output_file.h"
 #include "cli/live.h"
+#include "cli/live_outputs.h"
 #include "live/check_capture.h"
 #include "live/report.h"
 #include "live/scratch.h"
@@ -39,6 +40,16 @@ static Check *capture_and_analyse(Args *args, LiveCommand *command, const char *
     return check;
 }
 
+static void spare_logs(Args *args, const char *output, const char *folder)
+{
+    for (RulesIndex rules = 0; folder && rules <= RULES_COUNT; rules++) {
+        char *log = string_format("%s/%s", folder,
+                                  rules < RULES_COUNT ? legacy_rules(rules)->file : HARDWARE_LOG);
+        live_spare(args, output, log);
+        free(log);
+    }
+}
+
 void live_check(Args *args, LiveCommand *command)
 {
     const char *save = NULL, *from = NULL;
@@ -50,6 +61,7 @@ void live_check(Args *args, LiveCommand *command)
         args_fail(args, "check takes no '%s'; name a saved capture with --from", args->operands[0]);
     if (save && from)
         args_fail(args, "--from reads a capture and --save makes one; give one of them");
+    spare_logs(args, command->options.output, from ? from : save);
     FlatStyle style;
     const bool table = live_wants_table(args, &command->options, &style);
     OutputFile output;

@@ -3,6 +3,7 @@
 
 #include "base/output_file.h"
 #include "cli/live.h"
+#include "cli/live_outputs.h"
 #include "convert/convert.h"
 #include "live/replay_verify.h"
 #include "live/report.h"
@@ -85,11 +86,10 @@ void live_replay(Args *args, LiveCommand *command)
     }
     if (args->operand_count == 0)
         args_fail(args, "no log is named; give a file, or - for standard input");
-    for (size_t i = 0; choices.save && i < args->operand_count; i++) {
-        if (same_file(choices.save, args->operands[i]))
-            args_fail(args, "--save would replace the input %s; name another file", choices.save);
-    }
+    const char *const outputs[] = {choices.save, command->options.output};
+    live_keep_apart(args, outputs, COUNT_OF(outputs));
+    live_require_log_file(args, choices.save);
     choices.table = live_wants_table(args, &command->options, &choices.style);
-    if (options_spare_inputs(args, &command->options) && live_open_gpu(args, command))
+    if (live_open_gpu(args, command))
         replay_logs(args, command, &choices);
 }

@@ -109,6 +109,15 @@ static void score_emulated(const RowSet *rows, const WorkloadUnits *units, Rules
     }
 }
 
+/* The sum of the rows is the truth only if none is lost. */
+static bool has_every_block(const WorkloadUnits *units, const Workload *workload)
+{
+    double blocks = 0;
+    for (size_t unit = 0; unit < units->count; unit++)
+        blocks += units->units[unit].blocks;
+    return blocks == workload->blocks;
+}
+
 /* The word size is an option of the whole conversion, so there is one conversion for each size. */
 static bool check_word_size(const char *path, ConvertOptions options, unsigned word_size,
                             const EmulatedLog *log, RulesIndex index, Check *check,
@@ -123,7 +132,8 @@ static bool check_word_size(const char *path, ConvertOptions options, unsigned w
             continue;
         score_emulated(&rows, &log->of[i], index, workload_at(i), &check->workloads[i]);
         const Comparison *made = &check->workloads[i].rescaled[index][READ];
-        good = log->of[i].count > 0 && made->samples + made->idle == log->of[i].count;
+        good = has_every_block(&log->of[i], workload_at(i)) &&
+               made->samples + made->idle == log->of[i].count;
         if (!good)
             diag_error(diagnostics, path, 0,
                        "rows of the kernel %s are missing; save the capture again",

@@ -104,6 +104,7 @@ class SavedCheck(Case):
         for name, pattern, replacement, message in [
             ("emulated_cc11.csv", r"^check_divide.*\n", "", "kernel divide are missing"),
             ("emulated_cc11.csv", r"^check_divide,", "divide\n", r"cc11\.csv:\d+: error"),
+            ("emulated_fermi.csv", r"^check_skewed.*\n\Z", "", "kernel skewed are missing"),
             ("emulated_cc13.csv", r"(?s).+", "", "not what 'live check --save' writes"),
             ("hardware.csv", r"^.*check_skewed.*\n", "", "kernel skewed is missing"),
         ]:
@@ -181,6 +182,8 @@ class Refusals(Case):
 
     def test_wrong_usage_is_found_before_the_gpu_is_asked(self):
         old = self.write("old.csv", "method,gputime\nkernel,10\n")
+        new, respelt = self.folder / "new.csv", f"{self.folder}/./new.csv"
+        fermi = self.folder / "emulated_fermi.csv"
         for arguments, message in [
             ([], "probe, check, capture or replay"),
             (["prob"], "probe, check, capture or replay"),
@@ -194,6 +197,14 @@ class Refusals(Case):
             (["capture", "--map", "a=b", "--", "true"], "--against"),
             (["replay"], "no log is named"),
             (["replay", old, "--save", old], "would replace"),
+            (["replay", old, "-o", old], "would replace"),
+            (["replay", old, "--save", new, "-o", respelt], "would replace"),
+            (["replay", old, "--save", "-"], "read back"),
+            (["capture", "--save", new, "-o", respelt, "--", "true"], "would replace"),
+            (["capture", "--save", "/dev/null", "--", "true"], "read back"),
+            (["capture", "--program-output", "-", "--", "true"], "kept for the report"),
+            (["check", "--from", self.folder, "-o", self.folder / "hardware.csv"], "would replace"),
+            (["check", "--save", self.folder, "-o", fermi], "would replace"),
         ]:
             with self.subTest(arguments):
                 self.assertIn(message, self.run_program("live", *arguments, status=2).stderr)
