@@ -84,8 +84,12 @@ void check_capture_hardware(Live *live, const char *folder)
     NcuResult result = ncu_capture_own_kernels(live, NULL, path);
     if (result.outcome != NCU_CAPTURED) {
         remove(path);
-        diag_warning(live->diagnostics, NULL, 0, "the hardware counters are skipped: %s",
-                     text_string(&result.problem));
+        if (result.interrupted)
+            diag_error(live->diagnostics, NULL, 0,
+                       "the check was interrupted before the hardware counters; run it again");
+        else
+            diag_warning(live->diagnostics, NULL, 0, "the hardware counters are skipped: %s",
+                         text_string(&result.problem));
     }
     text_free(&result.problem);
     free(path);

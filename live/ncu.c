@@ -128,8 +128,13 @@ static Findings sift_log(const char *raw_log, FILE *kept)
 static NcuOutcome judge(const Findings *findings, int status, const NcuRequest *request,
                         Text *problem)
 {
-    if (findings->has_rows)
+    if (findings->has_rows) {
+        if (status != 0 && findings->program_code == 0)
+            text_printf(problem, "ncu ended with %s %d, so launches may be missing; capture again",
+                        WIFSIGNALED(status) ? "signal" : "status",
+                        WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status));
         return NCU_CAPTURED;
+    }
     if (findings->denied) {
         text_add(problem,
                  "this user may not read the GPU's counters (ERR_NVGPUCTRPERM); run as "
@@ -150,7 +155,8 @@ static NcuOutcome judge(const Findings *findings, int status, const NcuRequest *
     else
         text_printf(problem, "no kernel was profiled; check that %s",
                     request->kernels || request->skipped_launches > 0
-                        ? "--kernel and --launch-skip leave a launch to profile"
+                        ? "--kernel and --launch-skip leave a launch to profile; --kernel must "
+                          "match a name as in 'saxpy(float, float *)'"
                         : "the program launches CUDA kernels");
     return NCU_FAILED;
 }
@@ -182,7 +188,10 @@ static void capture_to_log(const Live *live, const char *ncu, const NcuRequest *
 {
     char *scratch = scratch_create(live->diagnostics);
     OutputFile log;
-    if (scratch && output_open(&log, request->log_path, live->diagnostics)) {
+    if (scratch && strchr(scratch, '%')) {
+        text_add(&result->problem,
+                 "ncu takes the % in TMPDIR for a macro; set TMPDIR to a folder without one");
+    } else if (scratch && output_open(&log, request->log_path, live->diagnostics)) {
         char *raw_log = string_format("%s/ncu.csv", scratch);
         run_ncu(live, ncu, request, raw_log, log.stream, result);
         free(raw_log);

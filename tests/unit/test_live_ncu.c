@@ -12,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "live/check_capture.h"
 #include "live/ncu.h"
 #include "live/scratch.h"
 
@@ -144,14 +145,49 @@ static void a_failed_capture_leaves_an_earlier_log_alone(void **state)
     assert_string_equal(get(stage, "log"), "earlier");
 }
 
+static void end_script_with(const Stage *stage, const char *command)
+{
+    char *script = string_format("%s%s\n", SCRIPT, command);
+    put(stage, "ncu", script);
+    free(script);
+}
+
 static void an_interrupt_is_noted_and_keeps_the_launches_so_far(void **state)
 {
     Stage *stage = *state;
-    char *script = string_format("%skill -INT $PPID\n", SCRIPT);
-    put(stage, "ncu", script);
-    free(script);
+    end_script_with(stage, "kill -INT $PPID");
     capture(stage, ROWS, NCU_CAPTURED, "");
     assert_true(stage->result.interrupted);
+}
+
+static void an_interrupted_check_does_not_pass(void **state)
+{
+    Stage *stage = *state;
+    end_script_with(stage, "kill -INT $PPID");
+    put(stage, "answer", "");
+    check_capture_hardware(&stage->live, stage->folder);
+    assert_true(diag_failed(&stage->diagnostics, false));
+}
+
+static void an_ncu_that_dies_after_some_rows_is_reported(void **state)
+{
+    end_script_with(*state, "kill -KILL $$");
+    capture(*state, ROWS, NCU_CAPTURED, "signal 9, so launches may be missing");
+}
+
+static void a_scratch_folder_that_ncu_would_misread_is_refused(void **state)
+{
+    Stage *stage = *state;
+    const char *set = getenv("TMPDIR");
+    char *before = string_copy(set ? set : "");
+    char *folder = string_format("%s/50%%p", stage->folder);
+    assert_int_equal(mkdir(folder, 0700), 0);
+    setenv("TMPDIR", folder, 1);
+    capture(stage, ROWS, NCU_FAILED, "set TMPDIR");
+    setenv("TMPDIR", before, 1);
+    assert_int_equal(rmdir(folder), 0);
+    free(folder);
+    free(before);
 }
 
 static void ncus_own_error_is_passed_on(void **state)
@@ -169,6 +205,9 @@ int main(void)
         STAGED(no_ncu_says_how_to_get_it),
         STAGED(a_failed_capture_leaves_an_earlier_log_alone),
         STAGED(an_interrupt_is_noted_and_keeps_the_launches_so_far),
+        STAGED(an_interrupted_check_does_not_pass),
+        STAGED(an_ncu_that_dies_after_some_rows_is_reported),
+        STAGED(a_scratch_folder_that_ncu_would_misread_is_refused),
         STAGED(ncus_own_error_is_passed_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
