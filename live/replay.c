@@ -15,10 +15,14 @@ static Figure bytes_of(const Row *row, Level level, Direction direction)
     return row->estimate.traffic[level][direction].bytes;
 }
 
-/* For a log that counts neither useful nor raw bytes, those of the nearest level that it has. */
+/* For a log that counts neither useful nor raw bytes, those of the nearest level that it has. A
+ * sample can miss all the traffic, so raw bytes of zero give way to useful ones. */
 static Figure carried_bytes(const Row *row, Direction direction)
 {
     static const Level levels[] = {LEVEL_RAW, LEVEL_USEFUL, LEVEL_L2, LEVEL_DRAM};
+    const Figure useful = bytes_of(row, LEVEL_USEFUL, direction);
+    if (useful.value > 0 && bytes_of(row, LEVEL_RAW, direction).value == 0)
+        return useful;
     for (size_t i = 0; i < COUNT_OF(levels); i++) {
         if (figure_known(bytes_of(row, levels[i], direction)))
             return bytes_of(row, levels[i], direction);
@@ -36,8 +40,7 @@ static Flow logged_flow(const Row *row, Direction direction, ReplayRun *then)
         return (Flow){carried.value, carried.value, carried.value};
 
     /* Raw bytes that are only a lower bound say nothing of broadcasts. */
-    const bool has_efficiency = useful.value > 0 &&
-                                figure_known(bytes_of(row, LEVEL_RAW, direction)) &&
+    const bool has_efficiency = useful.value > 0 && bytes_of(row, LEVEL_RAW, direction).value > 0 &&
                                 (carried.bound != BOUND_AT_LEAST || carried.value >= useful.value);
     const Figure asked = useful.value > 0 ? useful : carried;
     Flow flow = {asked.value, has_efficiency ? carried.value : asked.value, 0};
@@ -74,8 +77,12 @@ static bool differs(const Flow *built, const Flow *wanted)
 }
 
 /* Completes a run whose stand-in is planned. */
-static void describe_stand_in(ReplayRun *run, const Mix *wanted, const GpuInfo *gpu)
+static void describe_stand_in(ReplayRun *run, const ReplayRun *then, const GpuInfo *gpu)
 {
+    const Mix *wanted = &then->bytes;
+    /* Traffic that is left out inflates the speed-up, so this must stand beside that figure. */
+    run->caveats |=
+        then->caveats & (1U << CAVEAT_NO_READS | 1U << CAVEAT_NO_WRITES | 1U << CAVEAT_GLOBAL_ONLY);
     run->blocks = run->stand_in.blocks;
     run->threads = run->stand_in.threads;
     run->bytes = stand_in_traffic(&run->stand_in);
@@ -106,7 +113,7 @@ static const char *plan_kernel(ReplayKernel *kernel, const GpuInfo *gpu, uint64_
     note(then, CAVEAT_NO_GRID, !same->exists);
     for (ReplayRun *run = same; run <= full; run++) {
         if (run->exists)
-            describe_stand_in(run, wanted, gpu);
+            describe_stand_in(run, then, gpu);
     }
     return NULL;
 }

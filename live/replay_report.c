@@ -115,26 +115,62 @@ static char *logged_devices(const Replay *replay)
     return text_take(&names);
 }
 
-void replay_print(FILE *stream, const Replay *replay, const GpuInfo *gpu)
+static bool same_log(const Row *a, const Row *b)
+{
+    return string_equal(a->file, b->file) && string_equal(a->session, b->session);
+}
+
+static void print_log_name(FILE *stream, const Row *row)
+{
+    if (row->session && *row->session)
+        print_paragraph(stream, "%s, session %s", row->file, row->session);
+    else
+        print_paragraph(stream, "%s", row->file);
+}
+
+/* Prints the kernels of the log that `first` is from, and returns the end of them. */
+static const ReplayKernel *print_log(FILE *stream, const Replay *replay, const ReplayKernel *first)
 {
     static const TableColumn columns[] = {
         {"kernel", true},   {"run", true},   {"grid", false},         {"read", false},
         {"written", false}, {"time", false}, {"useful\nGB/s", false}, {"times\nfaster", false},
         {"notes", true}};
     TextTable table = text_table(columns, COUNT_OF(columns));
+    const ReplayKernel *kernel = first, *end = replay->kernels + replay->count;
+    size_t runs = 0;
+    for (; kernel < end && same_log(kernel->row, first->row); kernel++) {
+        for (RunKind kind = RUN_THEN; !kernel->skipped && kind < RUN_COUNT; kind++) {
+            if (kernel->runs[kind].exists) {
+                add_run(&table, kernel, kind);
+                runs++;
+            }
+        }
+    }
+    if (runs == 0) {
+        text_table_free(&table);
+        return kernel;
+    }
+    if (first > replay->kernels || kernel < end)
+        print_log_name(stream, first->row);
+    finish_table(&table, stream);
+    return kernel;
+}
+
+void replay_print(FILE *stream, const Replay *replay, const GpuInfo *gpu)
+{
+    const ReplayKernel *end = replay->kernels + replay->count;
+    for (const ReplayKernel *kernel = replay->kernels; kernel < end;)
+        kernel = print_log(stream, replay, kernel);
     unsigned used = 0;
     double worst = UNKNOWN;
-    for (const ReplayKernel *kernel = replay->kernels; kernel < replay->kernels + replay->count;
-         kernel++) {
+    for (const ReplayKernel *kernel = replay->kernels; kernel < end; kernel++) {
         for (RunKind kind = RUN_THEN; !kernel->skipped && kind < RUN_COUNT; kind++) {
             if (!kernel->runs[kind].exists)
                 continue;
-            add_run(&table, kernel, kind);
             used |= kernel->runs[kind].caveats;
             worst = worse_error(worst, kernel->runs[kind].counter_error_pct);
         }
     }
-    finish_table(&table, stream);
     print_caveats(stream, used);
     print_skipped(stream, replay);
     char *devices = logged_devices(replay);

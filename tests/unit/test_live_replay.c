@@ -26,14 +26,20 @@ typedef struct {
     Replay replay;
 } Planned;
 
+static void plan_rows(Planned *planned)
+{
+    free(planned->replay.kernels);
+    planned->replay =
+        replay_plan(&planned->rows, &h200, UINT64_C(100) << 30, &planned->diagnostics);
+}
+
 static int plan(void **state)
 {
     Planned *planned = *state = memory_zeroed(1, sizeof *planned);
     const char *path = "fixtures/live/old_sample.csv";
     ConvertOptions options = convert_options_new();
     convert_paths(&options, &path, 1, row_set_sink(&planned->rows), &planned->diagnostics);
-    planned->replay =
-        replay_plan(&planned->rows, &h200, UINT64_C(100) << 30, &planned->diagnostics);
+    plan_rows(planned);
     convert_options_free(&options);
     return planned->replay.count == KERNELS ? 0 : -1;
 }
@@ -104,14 +110,57 @@ static void a_stand_in_that_moves_other_bytes_is_an_error(void **state)
     assert_int_equal(planned->diagnostics.total[SEVERITY_ERROR], 1);
 }
 
-static void the_report_names_what_it_skips_and_what_it_is_not(void **state)
+static Row *row_of(void **state, size_t kernel)
 {
-    run_of(state, SAXPY, RUN_SAME_GRID)->time_us = 67.1; /* against 1,342 us then */
+    Planned *planned = *state;
+    return &planned->rows.rows[planned->replay.kernels[kernel].row - planned->rows.rows];
+}
+
+static void useful_bytes_are_replayed_though_the_sample_saw_no_raw_ones(void **state)
+{
+    row_of(state, SAXPY)->estimate.traffic[LEVEL_RAW][READ].bytes.value = 0;
+    plan_rows(*state);
+    const Flow loads = run_of(state, SAXPY, RUN_SAME_GRID)->bytes.loads;
+    assert_true(near(loads.useful, 2 * ARRAY) && near(loads.raw, 2 * ARRAY));
+    assert_true(has(run_of(state, SAXPY, RUN_THEN), CAVEAT_COALESCED));
+}
+
+static void traffic_that_is_left_out_is_noted_beside_the_speed_up(void **state)
+{
+    row_of(state, SAXPY)->estimate.traffic[LEVEL_TEXTURE][READ].bytes.value = ARRAY;
+    plan_rows(*state);
+    assert_true(has(run_of(state, SAXPY, RUN_FULL_GRID), CAVEAT_GLOBAL_ONLY));
+    assert_false(has(run_of(state, GATHER, RUN_FULL_GRID), CAVEAT_GLOBAL_ONLY));
+}
+
+static char *printed(void **state)
+{
     char *text = NULL;
     size_t length = 0;
     FILE *stream = open_memstream(&text, &length);
     replay_print(stream, &((Planned *)*state)->replay, &h200);
     fclose(stream);
+    char *copy = string_copy(text); /* gcc 12 takes `text` itself for a dangling pointer */
+    free(text);
+    return copy;
+}
+
+static void the_kernels_of_several_logs_stand_under_their_names(void **state)
+{
+    Row other = *row_of(state, SAXPY);
+    other.file = "other.csv";
+    ((Planned *)*state)->replay.kernels[SAXPY].row = &other;
+    char *text = printed(state);
+    const char *second = strstr(text, "\nfixtures/live/old_sample.csv");
+    assert_non_null(string_after(text, "other.csv"));
+    assert_true(second && strstr(text, "saxpy") < second && second < strstr(text, "gather"));
+    free(text);
+}
+
+static void the_report_names_what_it_skips_and_what_it_is_not(void **state)
+{
+    run_of(state, SAXPY, RUN_SAME_GRID)->time_us = 67.1; /* against 1,342 us then */
+    char *text = printed(state);
     assert_non_null(strstr(text, " 3,000 "));
     assert_non_null(strstr(text, " 20.0\n"));
     assert_non_null(strstr(text, "Skipped: timed_only"));
@@ -128,6 +177,9 @@ int main(void)
         PLANNED(caveats_go_where_they_apply),
         PLANNED(the_counters_found_the_bytes_that_the_stand_ins_were_built_for),
         PLANNED(a_stand_in_that_moves_other_bytes_is_an_error),
+        PLANNED(useful_bytes_are_replayed_though_the_sample_saw_no_raw_ones),
+        PLANNED(traffic_that_is_left_out_is_noted_beside_the_speed_up),
+        PLANNED(the_kernels_of_several_logs_stand_under_their_names),
         PLANNED(the_report_names_what_it_skips_and_what_it_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
