@@ -101,6 +101,7 @@ size_t launches_within(double budget_us, double launch_us, size_t most)
 bool time_launches(void (*launch)(const void *), const void *context, GpuTimes *times,
                    GpuError *error)
 {
+    launch(context); // loads the kernel, and may compile its PTX, which says nothing of its time
     double first_us = 0;
     if (!time_batch(launch, context, 1, &first_us, error))
         return false;

@@ -6,6 +6,7 @@ built elsewhere. SAVE=DIR keeps the captures, which is how fixtures/live is rene
 
 import json
 import os
+import re
 import shutil
 import sys
 import unittest
@@ -43,9 +44,18 @@ class Live(Case):
         print(f"\ncopy over cudaMemcpy: {rows['copy']['median'] / rows['cudaMemcpy']['median']}")
         self.assert_near(json.loads(card.read_text())["copy_gbs"], rows["copy"]["median"])
         keep(card)
+        if re.search("H[12]00", rows["copy"]["device"]):  # the cards that the targets are set for
+            for name, target in ("read", 94), ("write", 94), ("fp32", 97):
+                self.assertGreaterEqual(rows[name]["peak_pct"], target, name)
+            self.assertGreaterEqual(rows["copy"]["median"], 0.99 * rows["cudaMemcpy"]["median"])
 
         log = self.write("times.csv", "method,gputime\nkernel,10\n")
         self.assertEqual(self.row(log, "--device-file", card)["device"], rows["copy"]["device"])
+
+    def test_probe_does_not_take_compiling_for_a_slow_kernel(self):
+        from_ptx = {"CUDA_FORCE_PTX_JIT": "1", "CUDA_CACHE_DISABLE": "1"}
+        rows = {row["ceiling"]: row for row in self.rows("live", "probe", env=from_ptx)}
+        self.assertEqual(rows["fp32"]["launches"], 21)
 
     def test_check(self):
         done = self.show("check", "--save", self.folder, "--strict")
