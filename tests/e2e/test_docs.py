@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import FIXTURES, PROGRAM, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-NEEDS_MORE = re.compile(r"cprofconv live|make |sudo ")
+NEEDS_MORE = re.compile(r"cprofconv live (?!check --from )|make |sudo ")
 
 
 def examples(page):
