@@ -38,22 +38,29 @@ static inline double greatest(double a, double b)
 const char *number_scan(const char *text, char decimal, double *value);
 /* The same, but the whole of `text` must be the number. */
 bool number_parse(const char *text, char decimal, double *value);
-/* Digits with at most one decimal mark, as nearly every cell is; false for all else. Inlined for
- * speed. */
-static inline bool number_parse_plain(const char *text, char decimal, double *value)
+/* number_scan for digits with at most one decimal mark, as nearly every cell is. Inlined for speed.
+ */
+static inline const char *number_scan_plain(const char *text, char decimal, double *value)
 {
-    uint64_t digits = 0, divisor = 1;
+    int64_t divisor = 1;
+    uint64_t digits = 0;
     const char *at = text;
-    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+    for (uint64_t digit; (digit = (uint64_t)(unsigned char)*at - '0') < 10; at++)
         digits = digits * 10 + digit;
     if (*at == decimal && at > text)
-        for (unsigned digit; (digit = (unsigned)(*++at - '0')) < 10; divisor *= 10)
+        for (uint64_t digit; (digit = (uint64_t)(unsigned char)*++at - '0') < 10 && at - text < 16;
+             divisor *= 10)
             digits = digits * 10 + digit;
-    if (*at || at == text || at - text > 15)
-        return false;
-    *value =
-        divisor == 1 ? (double)(int64_t)digits : (double)(int64_t)digits / (double)(int64_t)divisor;
-    return true;
+    if (at == text || at - text > 15)
+        return NULL;
+    *value = divisor == 1 ? (double)(int64_t)digits : (double)(int64_t)digits / (double)divisor;
+    return at;
+}
+
+static inline bool number_parse_plain(const char *text, char decimal, double *value)
+{
+    const char *end = number_scan_plain(text, decimal, value);
+    return end && !*end;
 }
 
 /* Hexadecimal, with or without 0x. */

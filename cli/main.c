@@ -20,10 +20,11 @@ static const Command *const commands[] = {
 /* The command that `word` is, or is within `edits` of; else NULL. */
 static const Command *command_near(const char *word, size_t edits)
 {
+    const Command *found = NULL;
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (string_distance(commands[i]->name, word) <= edits)
-            return commands[i];
-    return NULL;
+            found = commands[i];
+    return found;
 }
 
 /* What follows "--" belongs to another program. */

@@ -32,9 +32,11 @@ static inline void figure_mean_add(FigureMean *mean, const Figure *figure, doubl
     mean->sum.value += figure->value * weight;
     mean->sum.low += figure->low * weight;
     mean->sum.high += figure->high * weight;
+    mean->weight += weight;
+    if (mean->sum.basis == figure->basis && mean->sum.bound == figure->bound)
+        return;
     mean->sum.basis = basis_weaker(mean->sum.basis, figure->basis);
     mean->sum.bound = bound_joined(mean->sum.bound, figure->bound);
-    mean->weight += weight;
 }
 
 static Figure figure_mean_of(const FigureMean *mean)

@@ -31,13 +31,6 @@ RARELY_CALLED static Figure extrapolation(Work *work, Role role)
     return figure_widened(one, figure_exact(correction, BASIS_MEASURED));
 }
 
-Figure role_scale(Work *work, Role role)
-{
-    if (!work->setting->sampled)
-        return extrapolation(work, role);
-    return *scale_factor(work, work->setting->scopes[role], work->launch->passes->of[role]);
-}
-
 RARELY_CALLED static int slices_of(const Work *work, Role role)
 {
     const Device *device = &work->setting->device;
@@ -54,14 +47,27 @@ RARELY_CALLED static int slices_of(const Work *work, Role role)
 
 void work_out_count(Work *work, Role role)
 {
+    const Launch *launch = work->launch;
     double count = trusted_count(work, role);
-    Figure *whole = &work->counts[role];
+    Figure *whole = &work->counts[role], extrapolated;
     roles_add(&work->counts_known, role);
-    *whole = known(count) ? role_scale(work, role) : NO_FIGURE;
-    whole->value *= count;
-    whole->low *= count;
-    whole->high *=
-        count == 0 && work->launch->run->normalised ? whole->basis == BASIS_SCALED : count;
+    if (!known(count)) {
+        *whole = NO_FIGURE;
+        return;
+    }
+    const Figure *factor = &extrapolated;
+    if (work->setting->sampled)
+        factor = scale_factor(work, work->setting->scopes[role], launch->passes->of[role]);
+    else
+        extrapolated = extrapolation(work, role);
+    /* A per-block count under one was stored as zero. */
+    double most =
+        count == 0 && launch->run->normalised && factor->basis == BASIS_SCALED ? 1 : count;
+    whole->value = factor->value * count;
+    whole->low = factor->low * count;
+    whole->high = factor->high * most;
+    whole->basis = factor->basis;
+    whole->bound = BOUND_NONE;
     uint16_t parts = work->launch->parts[role];
     if (parts != ALL_PARTS && __builtin_popcount(parts) < slices_of(work, role)) {
         NOTE_THAT(work, PARTIAL_SLICES);
@@ -100,16 +106,20 @@ RARELY_CALLED static void record_bytes(const Work *work, Role role, double bytes
 
 Figure whole_bytes_present(Work *work, Role role, double bytes_each)
 {
-    Figure bytes = figure_times(whole_count(work, role), bytes_each);
-    if (!(bytes.value > 0))
-        return bytes;
-    if (could_have_wrapped(work, role, bytes.value, work->launch->value[role])) {
+    if (!roles_have(&work->counts_known, role))
+        work_out_count(work, role);
+    const Figure *count = &work->counts[role];
+    if (!(count->value > 0))
+        return figure_times(*count, bytes_each);
+    double high = count->high * bytes_each;
+    if (could_have_wrapped(work, role, count->value * bytes_each, work->launch->value[role])) {
         NOTE_THAT(work, WRAP_POSSIBLE);
-        bytes.high = UNBOUNDED;
+        high = UNBOUNDED;
     }
     if (work->steps)
         record_bytes(work, role, bytes_each);
-    return bytes;
+    return (Figure){count->value * bytes_each, count->low * bytes_each, high, count->basis,
+                    count->bound};
 }
 
 Figure sized_transactions(Work *work, Role role, double likely_size, double least_size)

@@ -7,8 +7,6 @@
 
 #define WRAP 4294967296.0
 
-/* The factor that takes this role's logged count to the whole device. */
-Figure role_scale(Work *work, Role role);
 /* For the two functions below. */
 void work_out_count(Work *work, Role role);
 Figure whole_bytes_present(Work *work, Role role, double bytes_each);

@@ -1,15 +1,20 @@
 #include "models/estimate.h"
 
-/* Field by field, which is quicker than copying a blank one. */
+#include <string.h>
+
+/* Field by field, which is quicker than copying a whole blank one. */
 void estimate_clear(Estimate *estimate)
 {
-    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
-        estimate->efficiency_pct[direction] = NO_FIGURE;
-        for (Level level = 0; level < LEVEL_COUNT; level++)
-            estimate->traffic[level][direction].bytes = estimate->traffic[level][direction].gbs =
-                NO_FIGURE;
+    static const Traffic blank = {{NAN, NAN, NAN, BASIS_NONE, BOUND_NONE},
+                                  {NAN, NAN, NAN, BASIS_NONE, BOUND_NONE}};
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        memcpy(&estimate->traffic[level][READ], &blank, sizeof blank);
+        memcpy(&estimate->traffic[level][WRITE], &blank, sizeof blank);
     }
-    estimate->dram_bytes = estimate->dram_gbs = NO_FIGURE;
+    estimate->efficiency_pct[READ] = NO_FIGURE;
+    estimate->efficiency_pct[WRITE] = NO_FIGURE;
+    estimate->dram_bytes = NO_FIGURE;
+    estimate->dram_gbs = NO_FIGURE;
     estimate->time_us = estimate->raw_granule = estimate->copy_bytes = estimate->copy_gbs = UNKNOWN;
     estimate->dram_pct = estimate->memory_pct = estimate->compute_pct = UNKNOWN;
     estimate->gflops = estimate->waves = UNKNOWN;

@@ -231,7 +231,7 @@ static void model_l2(Work *work, const Flows *flows)
 
 void fermi_model(Work *work)
 {
-    Flows flows = {.global_to_l2 = {NO_FIGURE, NO_FIGURE}};
+    Flows flows; /* each part is set by the step that models it */
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
         flows.from_l1[direction] = whole_bytes(work, directed(ROLE_L2_L1_READS, direction), SECTOR);
         model_local(work, &flows, direction);

@@ -8,6 +8,11 @@ static double gbs_of(const Work *work, double bytes)
     return bytes / work->estimate->time_us / 1e3;
 }
 
+static double factor_of(Work *work, Role role)
+{
+    return whole_count(work, role).value / launch_value(work->launch, role);
+}
+
 static const char *against_peak(const Work *work, double gbs)
 {
     return gbs > work->setting->device.peak_gbs ? " That is more than the card's peak." : "";
@@ -20,8 +25,8 @@ static void explain_l1_lines(Work *work)
                    known_or(launch_value(launch, ROLE_L1_LOAD_MISS), 0);
     if (!(lines > 0))
         return;
-    Role role = launch_has(launch, ROLE_L1_LOAD_MISS) ? ROLE_L1_LOAD_MISS : ROLE_L1_LOAD_HIT;
-    double one = gbs_of(work, lines * LINE), factor = role_scale(work, role).value,
+    Role role = launch_value(launch, ROLE_L1_LOAD_MISS) > 0 ? ROLE_L1_LOAD_MISS : ROLE_L1_LOAD_HIT;
+    double one = gbs_of(work, lines * LINE), factor = factor_of(work, role),
            sms = work->setting->device.sms;
     if (work->setting->sampled && factor > 1) {
         STEP(work, STEP_MISTAKE,
@@ -44,7 +49,7 @@ static void explain_l1_lines(Work *work)
 static void explain_store_units(Work *work)
 {
     double count = launch_value(work->launch, ROLE_GST_COHERENT);
-    double factor = count > 0 ? role_scale(work, ROLE_GST_COHERENT).value : UNKNOWN,
+    double factor = count > 0 ? factor_of(work, ROLE_GST_COHERENT) : UNKNOWN,
            sms = work->setting->device.sms;
     if (!known(factor))
         return;

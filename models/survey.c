@@ -162,7 +162,8 @@ void survey_kernel(KernelFacts *facts, const Launch *launch)
 {
     double count =
         known_or(launch_value(launch, ROLE_L2_TEX_READS), launch_value(launch, ROLE_TEX_MISSES));
-    if (launch_has(launch, ROLE_L2_TEX_READS) || launch_value(launch, ROLE_SM_CTA_LAUNCHED) != 0) {
+    if (known(count) && (launch_has(launch, ROLE_L2_TEX_READS) ||
+                         launch_value(launch, ROLE_SM_CTA_LAUNCHED) != 0)) {
         facts->with_texture += count > 0;
         facts->without_texture += count == 0;
     }

@@ -164,8 +164,8 @@ bool lines_next_plain(Lines *lines)
 
 bool is_total(const char *name)
 {
-    static const char *const totals[] = {"total totals grandtotal"};
-    return (*name == 'T' || *name == 'G') && !strchr(name, '(') &&
+    static const char *const totals[] = {"total totals grandtotal  summe gesamt somme"};
+    return (*name == 'T' || *name == 'G' || *name == 'S') && !strchr(name, '(') &&
            title_field(totals, 1, name) == 0;
 }
 

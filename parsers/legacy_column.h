@@ -7,13 +7,14 @@
 typedef enum {
     COLUMN_UNKNOWN,
     COLUMN_UNUSED, /* known, but says nothing about traffic */
-    COLUMN_METHOD,
-    COLUMN_GPU_TIME,
-    COLUMN_CPU_TIME,
     COLUMN_TIME_SHARE,
+    COLUMN_METHOD,
+    COLUMN_START_HEX,
+    COLUMN_COPY_DIRECTION,
+    COLUMN_GPU_TIME, /* from here on, the value is a decimal number that the row takes */
+    COLUMN_CPU_TIME,
     COLUMN_CALLS,
     COLUMN_START,
-    COLUMN_START_HEX,
     COLUMN_STREAM,
     COLUMN_OCCUPANCY,
     COLUMN_GRID, /* one dimension, or all in one cell */
@@ -21,7 +22,6 @@ typedef enum {
     COLUMN_BLOCK_Y,
     COLUMN_BLOCK_Z,
     COLUMN_COPY_SIZE,
-    COLUMN_COPY_DIRECTION,
     COLUMN_COUNTER
 } ColumnKind;
 
@@ -35,5 +35,10 @@ typedef struct {
 } LegacyColumn;
 
 LegacyColumn legacy_column(const Catalogue *catalogue, const char *title);
+
+static inline bool column_holds_number(const LegacyColumn *column)
+{
+    return column->kind >= COLUMN_GPU_TIME;
+}
 
 #endif

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/columns.h"
+#include "parsers/legacy_plain_row.h"
 #include "parsers/legacy_row.h"
 
 static int open_brackets(const char *name)
@@ -54,16 +56,16 @@ static void check_length(const LegacyTable *table, Legacy *legacy)
                      "compare it with the rows above");
 }
 
-/* A spreadsheet's sum under the rows. A kernel may have such a name, but not also that time. */
-static bool is_total(const LegacyTable *table, const Legacy *legacy)
+bool legacy_names_total(const char *label)
 {
-    static const char *const words[] = {"Total", "TOTAL", "Totals", "Sum",
-                                        "SUM",   "Summe", "Gesamt", "Somme"};
-    const char *method = cell_at(&table->cells, table->method),
-               *label = *method ? method : cell_at(&table->cells, 0);
-    bool named = false;
-    for (size_t i = 0; *label >= 'G' && *label <= 'T' && i < COUNT_OF(words); i++)
-        named |= strcmp(label, words[i]) == 0;
+    return is_total(label) || (*label == 'S' && string_equal(label, "Sum"));
+}
+
+/* A spreadsheet's sum under the rows. A kernel may have such a name, but not also that time. */
+static bool is_total_row(const LegacyTable *table, const Legacy *legacy)
+{
+    const char *method = cell_at(&table->cells, table->method);
+    bool named = legacy_names_total(*method ? method : cell_at(&table->cells, 0));
     double time = 0;
     return named &&
            (!*method ||
@@ -71,22 +73,21 @@ static bool is_total(const LegacyTable *table, const Legacy *legacy)
              fabs(time * table->columns[table->time].factor / table->time_so_far - 1) < 1e-3));
 }
 
-void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
+/* False if the line is no row at all. */
+static bool read_cells(LegacyTable *table, Legacy *legacy)
 {
-    if (table->unreadable)
-        return;
     Cells *cells = &table->cells;
     legacy_row_begin(legacy);
     CellsStatus status = cells_split_record(cells, &legacy->lines, table->delimiter);
     if (status != CELLS_OK) {
         diag_error(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line, "%s",
                    cells_problem(status));
-        return;
+        return false;
     }
-    if (table->time < table->count && is_total(table, legacy)) {
+    if (table->time < table->count && is_total_row(table, legacy)) {
         diag_note(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line,
                   "this row is a total of the others and is left out");
-        return;
+        return false;
     }
     if (cells->count != table->count && table->delimiter == ',')
         rejoin_name(table);
@@ -95,11 +96,22 @@ void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
             legacy, "the row has more cells than the header, as after an unquoted decimal comma");
 
     size_t count = cells->count < table->count ? cells->count : table->count;
-    legacy_row_add_all(legacy, table->columns, cells->at, count);
+    for (size_t i = 0; i < count; i++)
+        legacy_row_add(legacy, &table->columns[i], cells->at[i]);
     if (!known(legacy->launch.time_us) && roles_empty(&legacy->launch.present) &&
         count >= table->kernel_cells && roles_empty(&legacy->launch.invalid))
         legacy_row_reject(legacy, "the row has neither a time nor a counter");
     check_length(table, legacy);
+    return true;
+}
+
+void legacy_table_read_row(LegacyTable *table, Legacy *legacy)
+{
+    if (table->unreadable)
+        return;
+    legacy_row_begin(legacy);
+    if (!legacy_read_plain_row(table, legacy) && !read_cells(table, legacy))
+        return;
     table->time_so_far += known_or(legacy->launch.time_us, 0);
     legacy_row_end(legacy);
 }

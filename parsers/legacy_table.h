@@ -24,6 +24,9 @@ bool legacy_is_header(const Catalogue *catalogue, const char *line);
  */
 bool legacy_is_bare_row(const char *line);
 
+/* Whether a spreadsheet may have put this label on a sum. */
+bool legacy_names_total(const char *label);
+
 /* Each reads the current line. */
 void legacy_table_read_header(LegacyTable *table, Legacy *legacy);
 void legacy_table_assume_header(LegacyTable *table, Legacy *legacy);

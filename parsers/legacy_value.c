@@ -4,8 +4,6 @@
 #include "base/units.h"
 #include "parsers/legacy_row.h"
 
-#define SATURATED 4294967295.0
-
 static void spoil(Legacy *legacy, const LegacyColumn *column, const char *value)
 {
     if (!legacy->row.bad)
@@ -83,7 +81,7 @@ static inline double extent_in(Legacy *legacy, const LegacyColumn *column, const
 {
     double size = 0;
     return number_parse_plain(value, legacy->decimal, &size)
-               ? greatest(size, 1)
+               ? size
                : unusual_extent(legacy, column, value);
 }
 
@@ -98,6 +96,13 @@ static void add_counter(Legacy *legacy, const LegacyColumn *column, const char *
                count == SATURATED ? UNKNOWN : count, 0);
 }
 
+void legacy_row_store_timestamp(Legacy *legacy, uint64_t nanoseconds)
+{
+    if (!legacy->first_timestamp)
+        legacy->first_timestamp = nanoseconds;
+    legacy->launch.start_us = (double)(int64_t)(nanoseconds - legacy->first_timestamp) / 1e3;
+}
+
 static void add_timestamp(Legacy *legacy, const char *value)
 {
     uint64_t nanoseconds = 0;
@@ -107,9 +112,7 @@ static void add_timestamp(Legacy *legacy, const char *value)
                      "unknown; for a timeline, convert the original log");
         return;
     }
-    if (!legacy->first_timestamp)
-        legacy->first_timestamp = nanoseconds;
-    legacy->launch.start_us = (double)(int64_t)(nanoseconds - legacy->first_timestamp) / 1e3;
+    legacy_row_store_timestamp(legacy, nanoseconds);
 }
 
 static void add_direction(Legacy *legacy, const char *value)
@@ -118,82 +121,74 @@ static void add_direction(Legacy *legacy, const char *value)
         legacy->row.direction = UNKNOWN;
 }
 
-void legacy_row_add(Legacy *legacy, const LegacyColumn *column, const char *value)
+/* A dimension of 0 is one that was not used. */
+static double extent(double size)
+{
+    return size < 1 ? 1 : size;
+}
+
+void legacy_row_store(Legacy *legacy, const LegacyColumn *column, double number)
 {
     Launch *launch = &legacy->launch;
     LegacyRow *row = &legacy->row;
-    double number = 0;
-    if (!*value)
-        return;
     switch (column->kind) {
     case COLUMN_COUNTER:
-        add_counter(legacy, column, value);
-        break;
-    case COLUMN_METHOD:
-        launch_set_symbol(launch, value);
+        launch_add(launch, column->title, column->counter, number, 0);
         break;
     case COLUMN_GPU_TIME:
-        launch->time_us = number_in(legacy, column, value);
-        break;
-    case COLUMN_CPU_TIME:
-        number_in(legacy, column, value);
+        launch->time_us = number;
         break;
     case COLUMN_CALLS:
-        row->calls = number_in(legacy, column, value);
+        row->calls = number;
         break;
     case COLUMN_START:
-        launch->start_us = known_or(launch->start_us, number_in(legacy, column, value));
-        break;
-    case COLUMN_START_HEX:
-        add_timestamp(legacy, value);
+        launch->start_us = known_or(launch->start_us, number);
         break;
     case COLUMN_STREAM:
-        launch->stream = *value == '-' ? UNKNOWN : number_in(legacy, column, value);
+        launch->stream = number;
         break;
     case COLUMN_OCCUPANCY:
-        launch->occupancy = number_in(legacy, column, value);
+        launch->occupancy = number;
         break;
     case COLUMN_GRID:
-        launch->blocks = known_or(launch->blocks, 1) * extent_in(legacy, column, value);
+        launch->blocks = known_or(launch->blocks, 1) * extent(number);
         break;
     case COLUMN_BLOCK:
-        launch->threads_per_block = extent_in(legacy, column, value);
+        launch->threads_per_block = extent(number);
         break;
     case COLUMN_BLOCK_Y:
-        row->block_y = extent_in(legacy, column, value);
+        row->block_y = extent(number);
         break;
     case COLUMN_BLOCK_Z:
-        row->block_z = extent_in(legacy, column, value);
+        row->block_z = extent(number);
         break;
     case COLUMN_COPY_SIZE:
-        launch_set(launch, ROLE_COPY_BYTES, number_in(legacy, column, value), 0);
+        launch_set(launch, ROLE_COPY_BYTES, number, 0);
         break;
-    case COLUMN_COPY_DIRECTION:
-        add_direction(legacy, value);
-        break;
-    case COLUMN_UNKNOWN:
-        if (launch->run->keep_readings && number_parse(value, legacy->decimal, &number))
-            launch_add(launch, column->title, column->counter, number, 0);
-        break;
-    case COLUMN_TIME_SHARE:
-    case COLUMN_UNUSED:
+    default:
         break;
     }
 }
 
-void legacy_row_add_all(Legacy *legacy, const LegacyColumn *columns, char *const *values,
-                        size_t count)
+void legacy_row_add(Legacy *legacy, const LegacyColumn *column, const char *value)
 {
-    Launch *launch = &legacy->launch;
-    bool keep_readings = launch->run->keep_readings;
-    for (size_t i = 0; i < count; i++) {
-        Role role = columns[i].plain_role;
-        double number = 0;
-        if (role != ROLE_NONE && !keep_readings &&
-            number_parse_plain(values[i], legacy->decimal, &number) && number != SATURATED &&
-            !launch_has(launch, role))
-            launch_store(launch, role, number, 0);
-        else if (columns[i].kind != COLUMN_UNUSED)
-            legacy_row_add(legacy, &columns[i], values[i]);
-    }
+    ColumnKind kind = column->kind;
+    double number = 0;
+    if (!*value || (kind == COLUMN_STREAM && *value == '-'))
+        return;
+    if (kind == COLUMN_COUNTER)
+        add_counter(legacy, column, value);
+    else if (kind >= COLUMN_GRID && kind <= COLUMN_BLOCK_Z)
+        legacy_row_store(legacy, column, extent_in(legacy, column, value));
+    else if (column_holds_number(column))
+        legacy_row_store(legacy, column, number_in(legacy, column, value));
+    else if (kind == COLUMN_METHOD)
+        launch_set_symbol(&legacy->launch, value);
+    else if (kind == COLUMN_START_HEX)
+        add_timestamp(legacy, value);
+    else if (kind == COLUMN_COPY_DIRECTION)
+        add_direction(legacy, value);
+    else if (kind == COLUMN_UNKNOWN && legacy->launch.run->keep_readings &&
+             number_parse(value, legacy->decimal, &number))
+        launch_add(&legacy->launch, column->title, column->counter, number, 0);
 }

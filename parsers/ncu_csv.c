@@ -2,8 +2,8 @@
  * Nsight Compute's --csv output, 2019 on. The long form has a row per launch and metric:
  *
  *   ==PROF== Connected to process 7 (./app)
- *   "ID","Process ID","Process Name",...,"Kernel Name",...,"Metric Name","Metric Unit","Metric
- * Value" "0","7","app",...,"copy(float *, float *)",...,"dram__bytes_read.sum","Mbyte","268.44"
+ *   "ID",...,"Kernel Name",...,"Metric Name","Metric Unit","Metric Value"
+ *   "0",...,"copy(float *, float *)",...,"dram__bytes_read.sum","Mbyte","268.44"
  *
  * --print-summary has Invocations in place of ID, and Minimum, Maximum and Average for the value.
  * --page raw has a column per metric, a row of units, and then a row per launch.
@@ -96,4 +96,4 @@ static void read_log(Reader *reader, const Source *source)
     ncu_survey_free(&survey);
 }
 
-const Format ncu_csv_format = {"Nsight Compute CSV", probe, read_log};
+const Format ncu_csv_format = {"ncu-csv", probe, read_log};

@@ -179,4 +179,4 @@ static void read_database(Reader *reader, const Source *source)
     database_close(database);
 }
 
-const Format nvprof_database_format = {"nvprof database", probe, read_database};
+const Format nvprof_database_format = {"nvprof-database", probe, read_database};

@@ -196,4 +196,4 @@ static void read_log(Reader *reader, const Source *source)
                      "profile with --print-gpu-trace or --metrics");
 }
 
-const Format nvprof_log_format = {"nvprof log", probe, read_log};
+const Format nvprof_log_format = {"nvprof-log", probe, read_log};

@@ -144,4 +144,4 @@ static void read_session(Reader *reader, const Source *source)
     text_free(&session.command);
 }
 
-const Format nvvp_session_format = {"nvvp session", probe, read_session};
+const Format nvvp_session_format = {"nvvp-session", probe, read_session};

@@ -81,4 +81,4 @@ static void read_nothing(Reader *reader, const Source *source)
     refuse(reader, source->name, 0, refusal_of(source));
 }
 
-const Format refused_format = {"closed format", probe, read_nothing};
+const Format refused_format = {"closed-format", probe, read_nothing};

@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import FIXTURES, PROGRAM, ROOT, Case
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FOLDERS = "base|record|devices|parsers|models|convert|reports|live|cli|tests"
 NEEDS_MORE = re.compile(r"cprofconv live (?!check --from )|make |sudo ")
 
 
@@ -55,10 +56,7 @@ class Pages(Case):
             text = page.read_text()
             for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
                 self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
-            for name in re.findall(
-                r"`((?:base|record|devices|parsers|models|convert|reports|live|cli|tests)/[\w./]+)`",
-                text,
-            ):
+            for name in re.findall(rf"`((?:{FOLDERS})/[\w./]+)`", text):
                 self.assertTrue((ROOT / name).exists(), f"{page.name}: {name}")
 
     def test_every_column_note_and_option_is_described(self):

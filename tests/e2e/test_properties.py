@@ -62,6 +62,9 @@ def dialects(titles, rows):
             titles, rows + [["Total", *(sum(column) for column in list(zip(*rows))[1:])]]
         ),
         "fenced": f"```csv\n{plain}```\n",
+        "every cell quoted": "".join(
+            '"' + line.replace(",", '","') + '"\n' for line in plain.split()
+        ),
         "tabs": table(titles, rows, "\t"),
         "German": table(shown, rows, ";", german),
         "grouped": table(shown, rows, ",", lambda n: f'"{n:,}"'),
@@ -93,6 +96,28 @@ class Properties(Case):
                 with self.subTest(device=device, dialect=name):
                     found = self.rows(self.write("log", content), "--device", device)
                     self.assertEqual(figures(found), expected)
+
+    def test_the_quick_way_through_a_row_gives_what_libcsv_gives(self):
+        draw = random.Random(3)
+        titles = (
+            "gpustarttimestamp method gputime cputime gridSizeX blockSizeX blockSizeY streamID "
+        )
+        titles += "localblocksize sm_cta_launched l1_global_load_miss fb_subp0_read_sectors"
+        odd = ["", "0", "-1", "4294967295", "1e3", " 7", "2.", "x", "1.5.2", "12345678901234567"]
+        rows = [titles.split()]
+        for line in range(3000):
+            row = [f"{0x1200 + line:x}", draw.choice(["k", "memcpyHtoD", "Total", "a.b"])]
+            row += [str(round(draw.uniform(1, 999), draw.choice([None, 3]))) for _ in range(10)]
+            if draw.random() < 0.5:
+                row[draw.randrange(len(row))] = draw.choice(odd)
+            rows.append(row[: draw.choice([12, 12, 12, 4, 11])])
+        results = []
+        for quote in ("", '"'):
+            log = "".join(",".join(quote + cell + quote for cell in row) + "\n" for row in rows)
+            options = ("--by", "launch", "--device", "c2050", "--decimal", "dot")
+            results.append((self.rows("-", *options, stdin=log, status=1), self.stderr))
+        self.assertGreater(len(results[0][0]), 1000)
+        self.assertTrue(results[0] == results[1])
 
     def test_a_range_holds_its_estimate(self):
         draw = random.Random(7)
