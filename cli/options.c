@@ -2,10 +2,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/output_file.h"
 #include "cli/rules.h"
 #include "devices/device_file.h"
+#include "parsers/project.h"
 
 Options options_new(void)
 {
@@ -71,6 +74,7 @@ static bool take_device(Args *args, Options *options)
         options_name_device(args, options, value, &convert->device);
     } else if (args_value(args, "--device-file", &value)) {
         had_file = true;
+        options->device_file = value;
         take_device_file(args, &convert->device, value);
     } else if (args_value(args, "--default-device", &value)) {
         options_name_device(args, options, value, &convert->default_device);
@@ -172,14 +176,46 @@ TableOrFlat options_table_or_flat(Args *args, const Options *options)
     return index > 0 ? (TableOrFlat){true, (FlatStyle)(index - 1)} : (TableOrFlat){0};
 }
 
+typedef struct {
+    Args *args;
+    const char *output;
+} Sparing;
+
+static void spare(void *context, const char *input)
+{
+    const Sparing *sparing = context;
+    if (same_file(sparing->output, input))
+        args_fail(sparing->args, "-o would replace the input %s; name another file", input);
+}
+
+/* A project's measurements are in files that the command line does not name. */
+static void spare_session_files(Sparing *sparing, const char *path, const Catalogue *catalogue)
+{
+    struct stat status;
+    Diagnostics left_to_the_reading = {0};
+    Source source;
+    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        source_open(&source, path, NULL, &left_to_the_reading)) {
+        if (project_format.probe(&source, catalogue))
+            project_list_files(&source, catalogue, spare, sparing);
+        source_close(&source);
+    }
+    diag_free(&left_to_the_reading);
+}
+
 bool options_spare_inputs(Args *args, const Options *options)
 {
-    for (size_t i = 0; options->output && i < args->operand_count; i++)
-        if (same_file(options->output, args->operands[i])) {
-            args_fail(args, "-o would replace the input %s; name another file", args->operands[i]);
-            return false;
-        }
-    return true;
+    if (!options->output || access(options->output, F_OK) != 0)
+        return true;
+    ExitStatus before = args->status;
+    Sparing sparing = {args, options->output};
+    if (options->device_file)
+        spare(&sparing, options->device_file);
+    for (size_t i = 0; i < args->operand_count; i++) {
+        spare(&sparing, args->operands[i]);
+        spare_session_files(&sparing, args->operands[i], options->convert.catalogue);
+    }
+    return args->status == before;
 }
 
 ExitStatus options_status(const Args *args, const Options *options)

@@ -10,6 +10,7 @@ typedef struct {
     ConvertOptions convert;
     const char *format; /* NULL: by the output's extension, else the table */
     const char *output; /* NULL: standard output */
+    const char *device_file;
     bool strict;
 } Options;
 
@@ -35,7 +36,8 @@ void options_name_device(Args *args, const Options *options, const char *name, N
 int options_format_index(Args *args, const Options *options, const char *choices);
 /* The same for the commands that write a table, CSV, JSON or JSON Lines. */
 TableOrFlat options_table_or_flat(Args *args, const Options *options);
-/* Reports wrong usage and returns false if -o names one of the operands. */
+/* Reports wrong usage and returns false if -o names an operand, one of its session files, or the
+ * device file. */
 bool options_spare_inputs(Args *args, const Options *options);
 /* The status that `args` failed with; else 0, or 1 after an error or a warning under --strict. */
 ExitStatus options_status(const Args *args, const Options *options);

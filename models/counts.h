@@ -13,7 +13,7 @@ Figure whole_bytes_present(Work *work, Role role, double bytes_each);
 
 /* The count for the whole device; unknown if it is absent, or zero only because the watched unit
  * was idle. */
-static inline Figure whole_count(Work *work, Role role)
+__attribute__((always_inline)) static inline Figure whole_count(Work *work, Role role)
 {
     if (!launch_has(work->launch, role))
         return NO_FIGURE;

@@ -8,18 +8,20 @@ bool derive_rates(Work *work)
     Figure blur = estimate->time_basis == TIME_LOGGED
                       ? NO_FIGURE
                       : figure_times(work->duration_us, 1 / estimate->time_us);
+    double slowest = per_time / known_or(blur.high, 1), fastest = per_time / known_or(blur.low, 1);
     bool any = figure_known(estimate->dram_gbs) || figure_known(estimate->dram_bytes);
     for (Level level = 0; level < LEVEL_COUNT; level++)
         for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
-            Traffic *traffic = &estimate->traffic[level][direction];
-            any |= figure_known(traffic->bytes) || figure_known(traffic->gbs);
-            if (!figure_known(traffic->bytes) || figure_known(traffic->gbs))
+            const Figure *bytes = &estimate->traffic[level][direction].bytes;
+            Figure *gbs = &estimate->traffic[level][direction].gbs;
+            any |= bytes->basis != BASIS_NONE || gbs->basis != BASIS_NONE;
+            if (bytes->basis == BASIS_NONE || gbs->basis != BASIS_NONE || !known(per_time))
                 continue;
-            traffic->gbs = figure_times(traffic->bytes, per_time);
-            if (figure_known(blur)) {
-                traffic->gbs.low /= blur.high;
-                traffic->gbs.high /= blur.low;
-            }
+            gbs->value = bytes->value * per_time;
+            gbs->low = bytes->low * slowest;
+            gbs->high = bytes->high * fastest;
+            gbs->basis = bytes->basis;
+            gbs->bound = bytes->bound;
         }
     return any;
 }

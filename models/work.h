@@ -85,8 +85,8 @@ RARELY_CALLED void work_record_result(const Work *work, Level level, Direction d
  * Offers a level's bytes, with `how` they were found. Offer the best evidence first: a later
  * figure replaces an earlier one only if it is complete and the earlier one is a bound.
  */
-static inline void offer(Work *work, Level level, Direction direction, Figure bytes,
-                         const char *how)
+__attribute__((always_inline)) static inline void
+offer(Work *work, Level level, Direction direction, Figure bytes, const char *how)
 {
     Figure *held = &work->estimate->traffic[level][direction].bytes;
     /* "At least nothing" says nothing. */

@@ -199,6 +199,11 @@ static void resolve_columns(LegacyTable *table, Legacy *legacy)
             column->kind = COLUMN_UNUSED;
             column->plain_role = ROLE_NONE;
         }
+        /* Of two columns in one role, the later must go the way that lets the first stand. */
+        for (size_t k = 0; k < i && column->plain_role != ROLE_NONE; k++)
+            if (table->columns[k].counter.counter &&
+                table->columns[k].counter.counter->role == column->plain_role)
+                column->plain_role = ROLE_NONE;
         table->unreadable |= !legacy_check_column(legacy, column);
         bool always = column->kind == COLUMN_METHOD || column->kind == COLUMN_GPU_TIME ||
                       column->kind == COLUMN_CPU_TIME;

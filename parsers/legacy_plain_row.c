@@ -34,31 +34,60 @@ static const char *read_text(LegacyTable *table, Legacy *legacy, const LegacyCol
     return end;
 }
 
+/* The commonest cell by far. NULL unless it is 1 to 9 digits, which also keeps it below SATURATED.
+ */
+static inline const char *scan_count(const char *at, double *count)
+{
+    uint32_t value = (uint32_t)(unsigned char)at[0] - '0';
+    if (value > 9)
+        return NULL;
+#pragma GCC unroll 9
+    for (int i = 1; i < 10; i++) {
+        uint32_t digit = (uint32_t)(unsigned char)at[i] - '0';
+        if (digit > 9) {
+            *count = value;
+            return at + i;
+        }
+        value = value * 10 + digit;
+    }
+    return NULL;
+}
+
+/* Returns where the cell ends, or NULL if it needs the general way. */
+static const char *read_cell(LegacyTable *table, Legacy *legacy, const LegacyColumn *column,
+                             const char *at)
+{
+    if (!column_holds_number(column))
+        return read_text(table, legacy, column, at);
+    if (*at == table->delimiter || !*at)
+        return at;
+    double number = 0;
+    at = number_scan_plain(at, legacy->decimal, &number);
+    if (!at || number == SATURATED)
+        return NULL;
+    legacy_row_store(legacy, column, number * column->factor);
+    return at;
+}
+
 bool legacy_read_plain_row(LegacyTable *table, Legacy *legacy)
 {
     Launch *launch = &legacy->launch;
-    const char delimiter = table->delimiter, decimal = legacy->decimal;
+    const char delimiter = table->delimiter;
     const char *at = legacy->lines.text;
-    if (launch->run->keep_readings || legacy->lines.unfinished || decimal == delimiter)
+    if (launch->run->keep_readings || legacy->lines.unfinished || legacy->decimal == delimiter)
         return false;
-    for (const LegacyColumn *column = table->columns, *last = column + table->count - 1;;
-         column++, at++) {
-        double number = 0;
-        if (!column_holds_number(column)) {
-            at = read_text(table, legacy, column, at);
-        } else if (*at != delimiter && *at) {
-            at = number_scan_plain(at, decimal, &number);
-            if (!at || number == SATURATED)
-                return false;
-            if (column->plain_role != ROLE_NONE && !launch_has(launch, column->plain_role))
-                launch_store(launch, column->plain_role, number, 0);
-            else
-                legacy_row_store(legacy, column, number * column->factor);
-        }
-        if (at && !*at)
-            return (size_t)(column - table->columns) + 1 >= table->kernel_cells &&
-                   known(launch->time_us);
-        if (!at || *at != delimiter || column == last)
+    const LegacyColumn *column = table->columns, *last = column + table->count - 1;
+    for (;; column++, at++) {
+        double count = 0;
+        const char *end = column->plain_role != ROLE_NONE ? scan_count(at, &count) : NULL;
+        if (end && (*end == delimiter || !*end))
+            launch_store(launch, column->plain_role, count, 0);
+        else if (!(end = read_cell(table, legacy, column, at)))
             return false;
+        at = end;
+        if (*at != delimiter || column == last)
+            break;
     }
+    return !*at && (size_t)(column - table->columns) + 1 >= table->kernel_cells &&
+           known(launch->time_us);
 }

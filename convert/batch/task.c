@@ -31,6 +31,12 @@ static void pass_launch(void *context, const Row *row)
     sink->launch(sink->context, row);
 }
 
+static bool pass_wants_steps(void *context, const Row *row)
+{
+    const RowSink *sink = &((Outputs *)context)->reports[0].sink;
+    return sink->wants_steps(sink->context, row);
+}
+
 static void pass_end_run(void *context)
 {
     const RowSink *sink = &((const Outputs *)context)->reports[0].sink;
@@ -96,6 +102,7 @@ static void write_reports(const BatchPlan *plan, const Source *source, Outputs *
     const RowSink *first = &outputs->reports[0].sink;
     RowSink tee = {.row = tee_row,
                    .launch = first->launch ? pass_launch : NULL,
+                   .wants_steps = first->wants_steps ? pass_wants_steps : NULL,
                    .end_run = first->end_run ? pass_end_run : NULL,
                    .context = outputs};
     Converter *converter = converter_new(plan->options, tee, diagnostics);

@@ -103,5 +103,15 @@ class WrongUsage(Case):
             self.assertIn(remedy, done.stderr)
             self.assertEqual(done.stdout, "")
 
+    def test_the_output_spares_session_files_and_the_device_file(self):
+        names = ("tiles.cpj", "tiles_first_run_Device_0.csv")
+        project, session = (self.write(name, (LEGACY / name).read_bytes()) for name in names)
+        board = self.write("board.json", '{"sms": 30}')
+        for output in (session, board):
+            before = output.read_bytes()
+            done = self.run_program(project, "--device-file", board, "-o", output, status=2)
+            self.assertIn("replace the input", done.stderr)
+            self.assertEqual(output.read_bytes(), before)
+
     def test_a_misspelt_command(self):
         self.assertIn("did you mean explain", self.run_program("explian", status=2).stderr)
