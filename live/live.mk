@@ -14,9 +14,9 @@ endif
 CUDA_ARCHS ?= $(filter 60 70 75 80 90 100 120,$(subst sm_,,$(shell $(NVCC) --list-gpu-code)))
 CUDA_ARCHS := $(CUDA_ARCHS)
 CUDA_PTX := compute_$(firstword $(CUDA_ARCHS))
-CUDA_ROOT := $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
 CUDA_OBJECTS := $(patsubst %.cu,$(BUILD)/%.o,$(wildcard live/cuda/*.cu))
-CUDA_LIBRARY_PATH := $(addprefix -L,$(wildcard $(CUDA_ROOT)/lib64 $(CUDA_ROOT)/lib))
+# The nvcc on PATH may be a wrapper far from its toolkit, so it is asked where its libraries are.
+CUDA_LIBRARY_PATH := $(shell $(NVCC) --dryrun --link none.o 2>&1 | sed -n 's/^.. LIBRARIES= *//p')
 SAMPLE_PROGRAM := $(BUILD)/tests/gpu/sample_program
 
 # All architectures are assembled from one PTX, so the C++ front end runs once a file.
@@ -39,7 +39,7 @@ $(BUILD)/%.o: %.cu $(CUDA_SETTINGS)
 $(SAMPLE_PROGRAM): tests/gpu/sample_program.cu $(CUDA_SETTINGS)
 	@mkdir -p $(@D)
 	@echo "NVCC $<"
-	@$(NVCC) $(CUDA_FLAGS) $(CUDA_LIBRARY_PATH) -o $@ $<
+	@$(NVCC) $(CUDA_FLAGS) -o $@ $<
 
 test-programs test-gpu: $(SAMPLE_PROGRAM)
 endif

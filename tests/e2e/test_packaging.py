@@ -179,3 +179,22 @@ class MissingPackages(Case):
 
     def test_make_names_a_missing_compiler(self):
         self.assertIn("missing packages: gcc-99;", self.complaint("CC=gcc-99"))
+
+
+class CudaToolkit(Case):
+    def test_the_runtime_is_linked_from_where_a_wrapped_nvcc_keeps_it(self):
+        nvcc = self.write(
+            "wrappers/nvcc",
+            """#!/bin/sh
+            case $1 in
+            --list-gpu-code) echo sm_90 ;;
+            --dryrun) echo '#$ LIBRARIES=  "-L/far away/lib"' >&2 ;;
+            esac""",
+        )
+        nvcc.chmod(0o755)
+        commands = output_of(
+            *("make", "--dry-run", f"BUILD={self.folder}/build", f"NVCC={nvcc}"),
+            cwd=ROOT,
+            env={"PATH": os.environ["PATH"]},
+        )
+        self.assertRegex(commands, r'"-L/far away/lib" +-lcudart_static')
