@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 
+enum { FIRST_MAGIC_BYTE = 0x1f };
+
 struct Gzip {
     z_stream stream;
     GzipFeed *feed;
@@ -27,6 +29,12 @@ Gzip *gzip_new(GzipFeed *feed, void *context)
     return gzip;
 }
 
+/* tar pads what it compresses into a pipe with zeros; a download or a mail adds a line end. */
+static bool is_padding(unsigned char byte)
+{
+    return byte == 0 || byte == '\r' || byte == '\n' || byte == '\x1a';
+}
+
 ssize_t gzip_read(Gzip *gzip, char *bytes, size_t size)
 {
     z_stream *stream = &gzip->stream;
@@ -41,12 +49,13 @@ ssize_t gzip_read(Gzip *gzip, char *bytes, size_t size)
             stream->next_in = (const unsigned char *)block;
             stream->avail_in = (unsigned)got;
         }
-        /* tar pads what it compresses into a pipe with zeros. */
-        if (gzip->between_files && *stream->next_in == 0) {
+        if (gzip->between_files && is_padding(*stream->next_in)) {
             stream->next_in++;
             stream->avail_in--;
             continue;
         }
+        if (gzip->between_files && *stream->next_in != FIRST_MAGIC_BYTE)
+            return GZIP_FOLLOWED;
         int result = inflate(stream, Z_NO_FLUSH);
         gzip->between_files = result == Z_STREAM_END;
         if (gzip->between_files ? inflateReset(stream) != Z_OK : result != Z_OK)

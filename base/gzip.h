@@ -10,10 +10,10 @@ typedef struct Gzip Gzip;
 /* Gives the length of the next block of packed bytes: 0 at the end, negative on failure. */
 typedef ssize_t GzipFeed(void *context, const char **block);
 
-enum { GZIP_CUT_SHORT = -1, GZIP_CORRUPT = -2 };
+enum { GZIP_CUT_SHORT = -1, GZIP_CORRUPT = -2, GZIP_FOLLOWED = -3 /* by other bytes */ };
 
 Gzip *gzip_new(GzipFeed *feed, void *context);
-/* The bytes stored: 0 at the end, or one of the two failures. Joined files read as one. */
+/* The bytes stored: 0 at the end, or one of the failures. Joined files read as one. */
 ssize_t gzip_read(Gzip *gzip, char *bytes, size_t size);
 /* Takes NULL. */
 void gzip_free(Gzip *gzip);

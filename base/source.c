@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 #include "base/unpack.h"
-#include "base/utf16.h"
+#include "base/wide_text.h"
 
 int spool_create(void)
 {
@@ -135,8 +135,8 @@ static bool prepare(Source *source, Diagnostics *diagnostics)
         return false;
     if (!read_head(source, diagnostics) || !decompress(source, diagnostics))
         return false;
-    if (utf16_recognise(source->head, source->head_length) &&
-        !(respool(source, utf16_transcode, diagnostics) && read_head(source, diagnostics)))
+    if (wide_text_recognise(source->head, source->head_length) &&
+        !(respool(source, wide_text_transcode, diagnostics) && read_head(source, diagnostics)))
         return false;
     if (!string_after(source->head, "\xef\xbb\xbf"))
         return true;

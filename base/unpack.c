@@ -77,7 +77,13 @@ static ssize_t decode(Layer *layer, char *bytes, size_t size)
         return got;
     /* A decoder that fails with input left has met bad data, not the end. */
     if (layer->gzip ? got == GZIP_CUT_SHORT : layer[-1].ended && !layer[-1].held)
-        fail(unpacker, DAMAGE_REST, "the compressed data is cut short; copy the file again");
+        fail(unpacker, DAMAGE_REST,
+             "the compressed data is cut short; copy the file again, or unpack what is there and "
+             "convert that");
+    else if (layer->gzip && got == GZIP_FOLLOWED)
+        fail(unpacker, DAMAGE_REST,
+             "other bytes follow the compressed data, and may be a damaged part of it; if they are "
+             "not, unpack the file with 'gzip -d'");
     else
         fail(unpacker, DAMAGE_ALL,
              "the compressed data is damaged, so none of it is used; restore the file from a "
