@@ -128,7 +128,7 @@ static void warn_if_overriding(Choice *choice)
         logged->name ? boards_find(choice->options->boards, logged->name) : (BoardMatches){0};
     for (size_t i = 0; i < matches.count; i++)
         same |= string_equal(matches.boards[i]->device.name, device->name);
-    same |= logged->name_cut && logged->name && string_after(device->name, logged->name);
+    same |= logged->name_cut && logged->name && string_after_nocase(device->name, logged->name);
     if (!same)
         diag_warning(choice->diagnostics, choice->file, 0,
                      "the log is from a %s, but the figures are for the %s that you named; use "

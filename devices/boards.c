@@ -141,7 +141,7 @@ BoardMatches boards_find_start(const Boards *boards, const char *start)
 {
     BoardMatches matches = {0};
     for (size_t i = 0; i < boards->count; i++)
-        if (string_after(boards->boards[i].device.name, start))
+        if (string_after_nocase(boards->boards[i].device.name, start))
             add_match(&matches, &boards->boards[i]);
     return matches;
 }

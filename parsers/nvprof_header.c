@@ -158,24 +158,57 @@ static bool read_as(NvprofTable *table, const char *line, size_t length, char de
     return is_header;
 }
 
-/* Text whose blanks became tabs, which has no cell for what a row leaves out. */
-static bool is_tabbed_text(const NvprofTable *table, const char *line)
+static size_t tabs_in(const char *line)
 {
-    bool counters = table->kind == TABLE_EVENTS || table->kind == TABLE_METRICS;
-    return table->delimiter == '\t' &&
-           (*line == ' ' || (counters && !table_has(table, FIELD_KERNEL)) ||
-            (table_has(table, FIELD_GRID) && !table->from_gui));
+    size_t count = 0;
+    for (; (line = strchr(line, '\t')) != NULL; line++)
+        count++;
+    return count;
 }
 
-bool nvprof_table_header(NvprofTable *table, const char *line, size_t length)
+/* Whether the rows below this header have its cells, or empty ones, which text cannot have. */
+static bool rows_fit_tabs(const Lines *header)
 {
+    enum { ROWS_LOOKED_AT = 64, FEWEST_TABS = 3 };
+    bool padded = strstr(header->text, "\t ") || strstr(header->text, " \t");
+    bool misfit = false, empty_cell = false;
+    size_t tabs = tabs_in(header->text);
+    Lines ahead;
+    lines_look_ahead(header, &ahead);
+    for (int i = 0; i < ROWS_LOOKED_AT && lines_next_plain(&ahead) && *ahead.text != '='; i++) {
+        size_t own = tabs_in(ahead.text);
+        misfit |= own >= FEWEST_TABS && own != tabs;
+        empty_cell |= own >= FEWEST_TABS && !padded && strstr(ahead.text, "\t\t");
+    }
+    lines_close(&ahead);
+    return empty_cell || !misfit;
+}
+
+/* Text whose blanks became tabs, which has no cell for what a row leaves out. */
+static bool is_tabbed_text(const NvprofTable *table, const Lines *header)
+{
+    if (table->delimiter != '\t' || table->from_gui)
+        return false;
+    if (*header->text == ' ' || table->kind == TABLE_INCOMPLETE)
+        return true;
+    if (table->kind == TABLE_EVENTS || table->kind == TABLE_METRICS)
+        return !table_has(table, FIELD_KERNEL);
+    if (table->kind == TABLE_TRACE)
+        return table_has(table, FIELD_GRID);
+    return !rows_fit_tabs(header);
+}
+
+bool nvprof_table_header(NvprofTable *table, const Lines *lines)
+{
+    const char *line = lines->text;
     if (!may_be_header(line) || !mentions_a_title(line))
         return false;
     char delimiter = cells_delimiter(line + strspn(line, " \t"));
     bool delimited = strchr(line + strspn(line, " \t"), delimiter) != NULL;
-    if (delimited && read_as(table, line, length, delimiter) && !is_tabbed_text(table, line))
+    bool found = delimited && read_as(table, line, lines->length, delimiter);
+    if (found && !is_tabbed_text(table, lines))
         return true;
-    return (!delimited || delimiter == '\t') && read_as(table, line, length, 0);
+    return ((!delimited || delimiter == '\t') && read_as(table, line, lines->length, 0)) || found;
 }
 
 void nvprof_table_free(NvprofTable *table)

@@ -27,7 +27,7 @@ static bool is_nvprof_line(void *context, Lines *lines)
     NvprofTable *table = context;
     if (nvprof_announces(lines->text))
         return true;
-    if (nvprof_table_header(table, lines->text, lines->length))
+    if (nvprof_table_header(table, lines))
         return false;
     if (nvprof_table_line(table, lines) == LINE_OTHER)
         return false;

@@ -241,7 +241,7 @@ ScanStep nvprof_scan_next(NvprofScan *scan)
             take_words(scan, said, process);
         } else if (take_formula_error(scan, lines->text)) {
             continue;
-        } else if (nvprof_table_header(&scan->table, lines->text, lines->length)) {
+        } else if (nvprof_table_header(&scan->table, lines)) {
             ScanStep step = take_header(scan);
             if (step != SCAN_END)
                 return step;

@@ -86,7 +86,7 @@ typedef struct {
 typedef enum { LINE_OTHER, LINE_ROW, LINE_DAMAGED_ROW } TableLine;
 
 /* True if the line is a header; the table then stands for it. */
-bool nvprof_table_header(NvprofTable *table, const char *line, size_t length);
+bool nvprof_table_header(NvprofTable *table, const Lines *lines);
 /* Takes in a line below the header. A row's cells are left in `table->row`. */
 TableLine nvprof_table_line(NvprofTable *table, Lines *lines);
 void nvprof_table_free(NvprofTable *table);

@@ -138,8 +138,8 @@ void text_split_row(NvprofTable *table, const char *line)
     /* Words left over make one cell too many. */
     if (*at)
         text_printf(cells, "%c%s", UNIT_SEPARATOR, at);
-    for (char *quote = cells->data; (quote = strchr(quote, '"')) != NULL;)
-        *quote = '\'';
+    for (char *mark = cells->data; (mark = strpbrk(mark, "\"\t")) != NULL;)
+        *mark = *mark == '"' ? '\'' : ' ';
     if (cells_split(&table->row, cells->data, cells->length, UNIT_SEPARATOR) != CELLS_OK)
         table->row.count = 0;
 }

@@ -1,10 +1,19 @@
 """Files that a spreadsheet, a mail or a web page changed give the right rows or a clear error."""
 
+import csv
+import gzip
+import io
 import re
 
 from harness import FIXTURES, Case
 
 HEAD = "# CUDA_PROFILE_LOG_VERSION 2.0\n# CUDA_DEVICE 0 Tesla C2050\n"
+
+
+def with_tabs(text):
+    """The ways in which editors, spreadsheets and web pages turn blanks into tabs."""
+    stripped = re.sub("(?m)^ +", "", text)
+    return re.sub("  +", "\t", text), re.sub("  +", "\t", stripped), text.replace("    ", "\t")
 
 
 class DecimalMarks(Case):
@@ -73,9 +82,50 @@ class Layouts(Case):
             self.assertEqual((upper, lower), (clean, clean), name)
 
     def test_nvprof_text_cited_in_a_mail_or_with_tabs(self):
-        for name in "metrics.txt", "trace.txt":
+        for name in "summary.txt", "metrics.txt", "trace.txt":
             log = (FIXTURES / "nvprof" / name).read_text()
             clean = self.rows("-", stdin=log)
             self.assertTrue(clean)
-            for form in re.sub(r"(?m)^", "> ", log), re.sub("  +", "\t", log):
+            for form in re.sub(r"(?m)^", "> ", log), *with_tabs(log):
                 self.assertEqual(self.rows("-", stdin=form), clean, name)
+
+    def test_tabs_in_a_summary_with_a_unit_row_and_rows_of_unequal_indent(self):
+        log = (
+            "Time(%)      Time     Calls       Avg       Min       Max  Name\n"
+            "      %        ms                  ms        ms        ms  \n"
+            " 100.00  8.000000         2  4.000000  4.000000  4.000000  k(int)\n"
+            "   0.00  0.000003         1  0.000003  0.000003  0.000003  [CUDA memcpy HtoD]\n"
+        )
+        for form in with_tabs(log):
+            rows = self.rows("-", stdin=form)
+            self.assertEqual([row["time_us"] for row in rows], [4000, 0.003], form)
+
+    def test_a_summary_saved_with_tabs_keeps_its_empty_cells(self):
+        log = (FIXTURES / "nvprof/summary.csv").read_text()
+        saved = io.StringIO()
+        csv.writer(saved, "excel-tab").writerows(csv.reader(io.StringIO(log)))
+        self.assertEqual(self.rows("-", stdin=saved.getvalue()), self.rows("-", stdin=log))
+
+    def test_a_cut_device_name_in_any_letter_case(self):
+        log = (FIXTURES / "nvprof/trace.txt").read_text()
+        self.assertEqual(*(self.row("-", stdin=form)["device"] for form in (log, log.upper())))
+
+
+class Encodings(Case):
+    LOG = HEAD + "method,gputime\nkern\u00e9l,5.5\n"
+
+    def assert_is_the_log(self, content):
+        row = self.row(self.write("log", content))
+        self.assertEqual((row["kernel"], row["time_us"]), ("kern\u00e9l", 5.5))
+
+    def test_wide_text_with_and_without_a_mark(self):
+        for encoding in "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be":
+            for mark in "", "\ufeff":
+                with self.subTest(encoding=encoding, mark=mark):
+                    self.assert_is_the_log((mark + self.LOG).encode(encoding))
+
+    def test_what_follows_gzip_data(self):
+        packed = gzip.compress(self.LOG.encode())
+        self.assert_is_the_log(packed + b"\r\n")
+        self.assertEqual(self.rows(self.write("log", packed + b"X" + packed[1:]), status=1), [])
+        self.assertIn("other bytes follow the compressed data", self.stderr)
