@@ -1,7 +1,6 @@
 #include "base/lines.h"
 
 #include <errno.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,7 +19,7 @@ void lines_open(Lines *lines, const Source *source, Diagnostics *diagnostics)
     *lines = (Lines){.source = source,
                      .diagnostics = diagnostics,
                      .terminator = old_mac ? '\r' : '\n',
-                     .buffer = memory_resize(NULL, BLOCK_SIZE + 1, 1),
+                     .buffer = memory_resize(NULL, BLOCK_SIZE + LINE_SLACK, 1),
                      .capacity = BLOCK_SIZE,
                      .offset = source->start};
 }
@@ -42,18 +41,20 @@ static void give_up(Lines *lines, const char *cause)
     lines->next = lines->filled;
 }
 
-/* Whether every byte is in 1..127, eight at a time. */
+/* Whether every byte is in 1..127. Compilers make vector code of the loop of fixed length. */
 static bool is_clean(const char *bytes, size_t length)
 {
-    const uint64_t ones = 0x0101010101010101U;
-    uint64_t seen = 0, word = 0;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        seen |= word | (word - ones);
-    }
-    for (; length; bytes++, length--)
-        seen |= (unsigned char)(*bytes | (*bytes - 1));
-    return (seen & ones * 0x80) == 0;
+    enum { AT_ONCE = 64 };
+    unsigned char seen[AT_ONCE] = {0}, all = 0;
+    for (; length >= AT_ONCE; bytes += AT_ONCE, length -= AT_ONCE)
+#pragma GCC unroll 4
+        for (size_t i = 0; i < AT_ONCE; i++)
+            seen[i] |= (unsigned char)(bytes[i] | (bytes[i] - 1));
+    for (size_t i = 0; i < length; i++)
+        all |= (unsigned char)(bytes[i] | (bytes[i] - 1));
+    for (size_t i = 0; i < AT_ONCE; i++)
+        all |= seen[i];
+    return all < 0x80;
 }
 
 static void refill(Lines *lines)
@@ -68,7 +69,7 @@ static void refill(Lines *lines)
     lines->filled = kept;
     if (kept == lines->capacity) {
         lines->capacity *= 2;
-        lines->buffer = memory_resize(lines->buffer, lines->capacity + 1, 1);
+        lines->buffer = memory_resize(lines->buffer, lines->capacity + LINE_SLACK, 1);
     }
     ssize_t got = pread(lines->source->descriptor, lines->buffer + kept, lines->capacity - kept,
                         lines->offset);
@@ -79,6 +80,7 @@ static void refill(Lines *lines)
     lines->exhausted = got == 0;
     lines->filled += (size_t)got;
     lines->offset += got;
+    memset(lines->buffer + lines->filled, 0, LINE_SLACK);
     lines->clean_end = is_clean(lines->buffer, lines->filled) ? lines->filled : 0;
 }
 
@@ -95,6 +97,7 @@ static void repair(Lines *lines)
     text_clear(&lines->repaired);
     text_add(&lines->repaired, "");
     utf8_add_repaired(&lines->repaired, unmarked ? unmarked : lines->text);
+    memset(text_reserve(&lines->repaired, LINE_SLACK), 0, LINE_SLACK);
     /* Web pages turn blanks into no-break spaces. */
     char *to = lines->text = lines->repaired.data;
     for (const char *from = to; *from; from++, to++) {

@@ -6,6 +6,8 @@
 #include "base/text.h"
 
 enum { LONGEST_LINE = 4 * 1024 * 1024 };
+/* So many bytes can be read from a line's terminator on, for those who read several at once. */
+enum { LINE_SLACK = 8 };
 
 typedef struct {
     char *text; /* the current line without its end; the caller may write into it */

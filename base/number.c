@@ -109,20 +109,26 @@ bool number_parse(const char *text, char decimal, double *value)
     return true;
 }
 
-bool number_parse_hex(const char *text, uint64_t *value)
+const char *number_scan_hex(const char *text, uint64_t *value)
 {
+    /* Each digit's value plus one. A comparison would be mispredicted at every other digit. */
+    static const uint8_t digits[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
     if (text[0] == '0' && char_lower(text[1]) == 'x')
         text += 2;
     uint64_t sum = 0;
-    size_t length = 0;
-    for (; text[length]; length++) {
-        char digit = char_lower(text[length]);
-        if (!char_is_digit(digit) && (digit < 'a' || digit > 'f'))
-            return false;
-        sum = sum << 4 | (uint64_t)(digit <= '9' ? digit - '0' : digit - 'a' + 10);
-    }
+    const char *at = text;
+    for (uint64_t digit; (digit = digits[(unsigned char)*at]) != 0; at++)
+        sum = sum * 16 + digit - 1;
     *value = sum;
-    return length > 0 && length <= 16;
+    return at > text && at - text <= 16 ? at : NULL;
+}
+
+bool number_parse_hex(const char *text, uint64_t *value)
+{
+    const char *end = number_scan_hex(text, value);
+    return end && !*end;
 }
 
 static int decimals_for(double magnitude, int significant)

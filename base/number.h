@@ -23,12 +23,16 @@ static inline double known_or(double value, double fallback)
 /* Like fmin and fmax, an unknown argument gives way to the other; these two are inlined. */
 static inline double least(double a, double b)
 {
-    return a < b || !known(b) ? a : b;
+    if (!known(b))
+        return a;
+    return a < b ? a : b;
 }
 
 static inline double greatest(double a, double b)
 {
-    return a > b || !known(b) ? a : b;
+    if (!known(b))
+        return a;
+    return a > b ? a : b;
 }
 
 /*
@@ -38,9 +42,8 @@ static inline double greatest(double a, double b)
 const char *number_scan(const char *text, char decimal, double *value);
 /* The same, but the whole of `text` must be the number. */
 bool number_parse(const char *text, char decimal, double *value);
-/* number_scan for digits with at most one decimal mark, as nearly every cell is. Inlined for speed.
- */
-static inline const char *number_scan_plain(const char *text, char decimal, double *value)
+/* number_parse for digits with at most one decimal mark, as nearly every cell is. */
+static inline bool number_parse_plain(const char *text, char decimal, double *value)
 {
     int64_t divisor = 1;
     uint64_t digits = 0;
@@ -51,19 +54,14 @@ static inline const char *number_scan_plain(const char *text, char decimal, doub
         for (uint64_t digit; (digit = (uint64_t)(unsigned char)*++at - '0') < 10 && at - text < 16;
              divisor *= 10)
             digits = digits * 10 + digit;
-    if (at == text || at - text > 15)
-        return NULL;
+    if (*at || at == text || at - text > 15)
+        return false;
     *value = divisor == 1 ? (double)(int64_t)digits : (double)(int64_t)digits / (double)divisor;
-    return at;
+    return true;
 }
 
-static inline bool number_parse_plain(const char *text, char decimal, double *value)
-{
-    const char *end = number_scan_plain(text, decimal, value);
-    return end && !*end;
-}
-
-/* Hexadecimal, with or without 0x. */
+/* The first two again for hexadecimal, with or without 0x. */
+const char *number_scan_hex(const char *text, uint64_t *value);
 bool number_parse_hex(const char *text, uint64_t *value);
 
 /* Returned by value, so that a call can stand in printf's arguments: number_short(x).text */

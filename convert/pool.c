@@ -29,23 +29,21 @@ static inline void figure_mean_add(FigureMean *mean, const Figure *figure, doubl
 {
     if (!figure_known(*figure))
         return;
-    mean->sum.value += figure->value * weight;
-    mean->sum.low += figure->low * weight;
-    mean->sum.high += figure->high * weight;
-    mean->weight += weight;
-    if (mean->sum.basis == figure->basis && mean->sum.bound == figure->bound)
+    mean->value_and_weight += (Pair){figure->value * weight, weight};
+    mean->low_and_high += (Pair){figure->low, figure->high} * weight;
+    if (mean->basis == figure->basis && mean->bound == figure->bound)
         return;
-    mean->sum.basis = basis_weaker(mean->sum.basis, figure->basis);
-    mean->sum.bound = bound_joined(mean->sum.bound, figure->bound);
+    mean->basis = basis_weaker(mean->basis, figure->basis);
+    mean->bound = bound_joined(mean->bound, figure->bound);
 }
 
 static Figure figure_mean_of(const FigureMean *mean)
 {
-    Figure sum = mean->sum;
-    double weight = mean->weight;
-    return weight > 0 ? (Figure){sum.value / weight, sum.low / weight, sum.high / weight, sum.basis,
-                                 sum.bound}
-                      : NO_FIGURE;
+    double weight = mean->value_and_weight[1];
+    if (!(weight > 0))
+        return NO_FIGURE;
+    return (Figure){mean->value_and_weight[0] / weight, mean->low_and_high[0] / weight,
+                    mean->low_and_high[1] / weight, mean->basis, mean->bound};
 }
 
 static inline void span_add(Span *span, double value)
@@ -90,7 +88,9 @@ void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate)
         mean_add(&pool->copy_gbs, estimate->copy_gbs, duration);
         return;
     }
+#pragma GCC unroll 2
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+#pragma GCC unroll 8
         for (Level level = 0; level < LEVEL_COUNT; level++) {
             const Traffic *traffic = &estimate->traffic[level][direction];
             figure_mean_add(&pool->bytes[level][direction], &traffic->bytes, count);

@@ -8,9 +8,13 @@ typedef struct {
     double sum, weight;
 } Mean;
 
+/* Two numbers that one instruction adds or multiplies. */
+typedef double Pair __attribute__((vector_size(2 * sizeof(double))));
+
 typedef struct {
-    Figure sum;
-    double weight;
+    Pair value_and_weight, low_and_high; /* sums */
+    Basis basis;
+    Bound bound;
 } FigureMean;
 
 typedef struct {

@@ -45,12 +45,11 @@ RARELY_CALLED static int slices_of(const Work *work, Role role)
     return role >= ROLE_L2_L1_READS && role <= ROLE_L2_ALL_WRITES ? architecture->l2_slices : 2;
 }
 
-void work_out_count(Work *work, Role role)
+__attribute__((noinline)) static void work_out_any_count(Work *work, Role role)
 {
     const Launch *launch = work->launch;
     double count = trusted_count(work, role);
     Figure *whole = &work->counts[role], extrapolated;
-    roles_add(&work->counts_known, role);
     if (!known(count)) {
         *whole = NO_FIGURE;
         return;
@@ -75,22 +74,33 @@ void work_out_count(Work *work, Role role)
     }
 }
 
-/* Whether the device could have moved these bytes and 2^32 counts more in the launch's time. */
-static bool could_have_wrapped(const Work *work, Role role, double bytes, double logged)
+void work_out_count(Work *work, Role role)
 {
-    enum { CACHE_OVER_DRAM = 8 };
-    double ceiling = work->setting->device.peak_gbs * 1e3 * work->launch->time_us;
-    double with_wrap = bytes * (logged + WRAP); /* times `logged`, which spares a division */
-    if (!(with_wrap <= CACHE_OVER_DRAM * ceiling * logged) || logged >= WRAP ||
-        work->launch->run->tool != TOOL_LEGACY)
-        return false;
+    const Launch *launch = work->launch;
+    double count = launch->value[role];
+    Scope scope = work->setting->scopes[role];
+    int pass = launch->passes->of[role];
+    roles_add(&work->counts_known, role);
+    /* Most counts need nothing but a factor that an earlier one has worked out. */
+    if (count > 0 && launch->parts[role] == ALL_PARTS && work->factors_known[scope] >> pass & 1) {
+        const Figure *factor = &work->factors[scope][pass];
+        work->counts[role] = (Figure){factor->value * count, factor->low * count,
+                                      factor->high * count, factor->basis, BOUND_NONE};
+    } else {
+        work_out_any_count(work, role);
+    }
+}
+
+bool could_have_wrapped(const Work *work, Role role, double bytes)
+{
     bool cached = role == ROLE_L1_LOAD_HIT || role == ROLE_TEX_QUERIES ||
                   role == ROLE_TEX_CACHE_HIT || role == ROLE_L1_LOCAL_LOAD_HIT ||
                   role == ROLE_L1_LOCAL_STORE_HIT;
-    return cached || with_wrap <= ceiling * logged;
+    return work->launch->value[role] < WRAP && work->launch->run->tool == TOOL_LEGACY &&
+           has_time_for_wrap(work, role, bytes, cached ? CACHE_OVER_DRAM : 1);
 }
 
-RARELY_CALLED static void record_bytes(const Work *work, Role role, double bytes_each)
+void record_bytes(const Work *work, Role role, double bytes_each)
 {
     Figure count = work->counts[role];
     double logged = work->launch->value[role];
@@ -102,24 +112,6 @@ RARELY_CALLED static void record_bytes(const Work *work, Role role, double bytes
         STEP(work, STEP_COUNT, "%s: %s x %s B = %s B, for the whole device already",
              role_name(work, role), GROUPED(logged), GROUPED(bytes_each),
              GROUPED(round(count.value * bytes_each)));
-}
-
-Figure whole_bytes_present(Work *work, Role role, double bytes_each)
-{
-    if (!roles_have(&work->counts_known, role))
-        work_out_count(work, role);
-    const Figure *count = &work->counts[role];
-    if (!(count->value > 0))
-        return figure_times(*count, bytes_each);
-    double high = count->high * bytes_each;
-    if (could_have_wrapped(work, role, count->value * bytes_each, work->launch->value[role])) {
-        NOTE_THAT(work, WRAP_POSSIBLE);
-        high = UNBOUNDED;
-    }
-    if (work->steps)
-        record_bytes(work, role, bytes_each);
-    return (Figure){count->value * bytes_each, count->low * bytes_each, high, count->basis,
-                    count->bound};
 }
 
 Figure sized_transactions(Work *work, Role role, double likely_size, double least_size)

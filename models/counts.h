@@ -7,9 +7,19 @@
 
 #define WRAP 4294967296.0
 
-/* For the two functions below. */
+enum { CACHE_OVER_DRAM = 8 };
+
+/* For the functions below. */
 void work_out_count(Work *work, Role role);
-Figure whole_bytes_present(Work *work, Role role, double bytes_each);
+RARELY_CALLED bool could_have_wrapped(const Work *work, Role role, double bytes);
+RARELY_CALLED void record_bytes(const Work *work, Role role, double bytes_each);
+
+/* Whether `peaks` times the DRAM peak could move these bytes and 2^32 counts more in the time. */
+static inline bool has_time_for_wrap(const Work *work, Role role, double bytes, double peaks)
+{
+    double logged = work->launch->value[role];
+    return bytes * (logged + WRAP) <= peaks * work->bytes_at_peak * logged;
+}
 
 /* The count for the whole device; unknown if it is absent, or zero only because the watched unit
  * was idle. */
@@ -25,7 +35,17 @@ __attribute__((always_inline)) static inline Figure whole_count(Work *work, Role
 /* The same times the bytes in one count. Records the step, and checks for a 32-bit wrap. */
 static inline Figure whole_bytes(Work *work, Role role, double bytes_each)
 {
-    return launch_has(work->launch, role) ? whole_bytes_present(work, role, bytes_each) : NO_FIGURE;
+    Figure bytes = figure_times(whole_count(work, role), bytes_each);
+    if (!(bytes.value > 0))
+        return bytes;
+    if (has_time_for_wrap(work, role, bytes.value, CACHE_OVER_DRAM) &&
+        could_have_wrapped(work, role, bytes.value)) {
+        NOTE_THAT(work, WRAP_POSSIBLE);
+        bytes.high = UNBOUNDED;
+    }
+    if (work->steps)
+        record_bytes(work, role, bytes_each);
+    return bytes;
 }
 
 /* Bytes for transactions whose size, 32 to 128 bytes, the log does not give. */

@@ -1,28 +1,37 @@
 /* What follows from the bytes: rates and efficiencies. */
 #include "models/generations.h"
 
+/* Returns whether anything is known of this traffic. */
+static inline bool derive_rate(Traffic *traffic, Figure per_time)
+{
+    const Figure *bytes = &traffic->bytes;
+    if (figure_known(traffic->gbs))
+        return true;
+    if (!figure_known(*bytes))
+        return false;
+    if (known(per_time.value))
+        traffic->gbs = (Figure){bytes->value * per_time.value, bytes->low * per_time.low,
+                                bytes->high * per_time.high, bytes->basis, bytes->bound};
+    return true;
+}
+
 bool derive_rates(Work *work)
 {
     Estimate *estimate = work->estimate;
-    double per_time = estimate->time_us > 0 ? 1e-3 / estimate->time_us : UNKNOWN;
-    Figure blur = estimate->time_basis == TIME_LOGGED
-                      ? NO_FIGURE
-                      : figure_times(work->duration_us, 1 / estimate->time_us);
-    double slowest = per_time / known_or(blur.high, 1), fastest = per_time / known_or(blur.low, 1);
+    Figure per_time =
+        figure_exact(estimate->time_us > 0 ? 1e-3 / estimate->time_us : UNKNOWN, BASIS_MEASURED);
+    if (estimate->time_basis != TIME_LOGGED) {
+        Figure blur = figure_times(work->duration_us, 1 / estimate->time_us);
+        per_time.low /= known_or(blur.high, 1);
+        per_time.high /= known_or(blur.low, 1);
+    }
     bool any = figure_known(estimate->dram_gbs) || figure_known(estimate->dram_bytes);
-    for (Level level = 0; level < LEVEL_COUNT; level++)
-        for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
-            const Figure *bytes = &estimate->traffic[level][direction].bytes;
-            Figure *gbs = &estimate->traffic[level][direction].gbs;
-            any |= bytes->basis != BASIS_NONE || gbs->basis != BASIS_NONE;
-            if (bytes->basis == BASIS_NONE || gbs->basis != BASIS_NONE || !known(per_time))
-                continue;
-            gbs->value = bytes->value * per_time;
-            gbs->low = bytes->low * slowest;
-            gbs->high = bytes->high * fastest;
-            gbs->basis = bytes->basis;
-            gbs->bound = bytes->bound;
-        }
+    /* Unrolled, each level has a branch of its own, which goes the same way for a whole log. */
+#pragma GCC unroll 8
+    for (Level level = 0; level < LEVEL_COUNT; level++) {
+        any |= derive_rate(&estimate->traffic[level][READ], per_time);
+        any |= derive_rate(&estimate->traffic[level][WRITE], per_time);
+    }
     return any;
 }
 

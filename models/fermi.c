@@ -229,7 +229,7 @@ static void model_l2(Work *work, const Flows *flows)
     offer(work, LEVEL_L2, WRITE, writes, "what L1 sent to L2");
 }
 
-void fermi_model(Work *work)
+CALLS_INLINED void fermi_model(Work *work)
 {
     Flows flows; /* each part is set by the step that models it */
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {

@@ -59,8 +59,7 @@ static void check_ecc(Work *work)
     bool in_band = device->ecc == 1 && !(device->bus_bits >= 1024);
     if (logged > 0 || (in_band && !known(logged)))
         NOTE_THAT(work, ECC);
-    else if (!known(logged) && !known(device->ecc) && device->bus_bits < 1024 &&
-             string_after_nocase(device->name, "Tesla"))
+    else if (!known(logged) && work->setting->ecc_unknown)
         NOTE_THAT(work, ECC_POSSIBLE);
 }
 

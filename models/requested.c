@@ -85,7 +85,7 @@ static Figure from_requests(Work *work, Direction direction, Figure requests)
     return bytes;
 }
 
-void requested_model(Work *work)
+CALLS_INLINED void requested_model(Work *work)
 {
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
         const Traffic *held = &work->estimate->traffic[LEVEL_USEFUL][direction];

@@ -151,7 +151,7 @@ static Figure by_l2(Work *work)
     return ranged(factor, factor / (1 + UNSEEN_SHARE_ERROR), factor * (1 + UNSEEN_SHARE_ERROR));
 }
 
-static Figure work_out_factor(Work *work, Scope scope, int pass)
+static Figure best_factor(Work *work, Scope scope, int pass)
 {
     if (work->launch->run->normalised && generation_is_tesla(work->setting->generation))
         return per_block(work);
@@ -162,14 +162,9 @@ static Figure work_out_factor(Work *work, Scope scope, int pass)
     return figure_known(factor) ? factor : by_units(work, scope);
 }
 
-const Figure *scale_factor(Work *work, Scope scope, int pass)
+CALLS_INLINED void work_out_factor(Work *work, Scope scope, int pass)
 {
-    static const Figure one = {1, 1, 1, BASIS_MEASURED, BOUND_NONE};
-    if (scope == SCOPE_GPU)
-        return &one;
-    if (!(work->factors_known[scope] >> pass & 1)) {
-        work->factors[scope][pass] = work_out_factor(work, scope, pass);
-        work->factors_known[scope] |= 1U << pass;
-    }
-    return &work->factors[scope][pass];
+    work->factors[scope][pass] =
+        scope == SCOPE_GPU ? figure_exact(1, BASIS_MEASURED) : best_factor(work, scope, pass);
+    work->factors_known[scope] |= 1U << pass;
 }

@@ -34,7 +34,8 @@ typedef struct {
     bool sampled;   /* SM and TPC counters are of one unit */
     double gb_base; /* 1000 or 1024; UNKNOWN if the log does not show it */
     NvprofEra era;
-    RoleSet foreign; /* counters that this device never had */
+    bool ecc_unknown; /* the board can keep check bits in its DRAM, and nothing says if it did */
+    RoleSet foreign;  /* counters that this device never had */
     RoleSet by_scope[SCOPE_GPU];
     uint8_t scopes[ROLE_COUNT]; /* scope_of each role */
 } Setting;

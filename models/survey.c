@@ -154,6 +154,8 @@ void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, doub
         setting->most_units[unit] = greatest(setting->most_units[unit], setting->units[unit]);
     }
     setting->sampled = is_sampled(survey, run, scope, setting);
+    setting->ecc_unknown = !known(setting->device.ecc) && setting->device.bus_bits < 1024 &&
+                           string_after_nocase(setting->device.name, "Tesla");
     survey_settle_base(survey, run, gb_base, setting);
     sort_roles(survey, setting);
 }

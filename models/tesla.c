@@ -20,7 +20,7 @@ static void model_bus(Work *work, Direction direction, Figure texture_misses)
           direction == READ ? "raw + local + texture misses" : "raw + local");
 }
 
-void tesla_model(Work *work)
+CALLS_INLINED void tesla_model(Work *work)
 {
     if (work->setting->generation == GENERATION_TESLA_10)
         tesla10_global(work);

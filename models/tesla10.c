@@ -49,7 +49,7 @@ static Figure scattered_useful(Work *work, Figure threads)
                                                              : figure_assumed(word, 1, 16));
 }
 
-void tesla10_global(Work *work)
+CALLS_INLINED void tesla10_global(Work *work)
 {
     const Setting *setting = work->setting;
     model_loads(work);

@@ -189,7 +189,7 @@ static void model_requests_alone(Work *work, Direction direction)
     offer(work, LEVEL_USEFUL, direction, requests, "requests x threads x the word size");
 }
 
-void tesla12_global(Work *work)
+CALLS_INLINED void tesla12_global(Work *work)
 {
     const Launch *launch = work->launch;
     if (launch_has(launch, ROLE_GLD_INCOHERENT) || launch_has(launch, ROLE_GST_INCOHERENT))

@@ -1,23 +1,5 @@
 #include "models/watched_unit.h"
 
-void watched_unit_begin(Work *work)
-{
-    const Launch *launch = work->launch;
-    work->busy_passes[SCOPE_SM] = work->busy_passes[SCOPE_TPC] = work->calibrated = 0;
-    work->any_busy = false;
-    work->counts_known = (RoleSet){{0}};
-    for (Scope scope = SCOPE_SM; scope < SCOPE_GPU; scope++) {
-        work->factors_known[scope] = 0;
-        RoleSet left = roles_shared(&launch->present, &work->setting->by_scope[scope]);
-        for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
-            work->busy_passes[scope] |= (uint32_t)(launch->value[role] > 0)
-                                        << launch->passes->of[role];
-        work->any_busy |= work->busy_passes[scope] != 0;
-    }
-    /* The watched SM lies in the watched TPC. */
-    work->busy_passes[SCOPE_TPC] |= work->busy_passes[SCOPE_SM];
-}
-
 void watched_unit_calibrate(Work *work, Role role, double blocks)
 {
     int pass = work->launch->passes->of[role];
@@ -43,7 +25,22 @@ static bool pass_was_idle(const Work *work, Scope scope, int pass)
     return false;
 }
 
-bool zero_is_real(const Work *work, Scope scope, int pass)
+static void find_busy_passes(Work *work)
+{
+    const Launch *launch = work->launch;
+    for (Scope scope = SCOPE_SM; scope < SCOPE_GPU; scope++) {
+        uint32_t busy = 0;
+        RoleSet left = roles_shared(&launch->present, &work->setting->by_scope[scope]);
+        for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
+            busy |= (uint32_t)(launch->value[role] > 0) << launch->passes->of[role];
+        work->busy_passes[scope] = busy;
+    }
+    /* The watched SM lies in the watched TPC. */
+    work->busy_passes[SCOPE_TPC] |= work->busy_passes[SCOPE_SM];
+    work->busy_known = true;
+}
+
+bool zero_is_real(Work *work, Scope scope, int pass)
 {
     const Setting *setting = work->setting;
     if (scope == SCOPE_GPU)
@@ -51,6 +48,8 @@ bool zero_is_real(const Work *work, Scope scope, int pass)
     /* Per-block values were stored as zero if they were under one, or the pass missed the unit. */
     if (work->launch->run->normalised && generation_is_tesla(setting->generation))
         return work->launch->blocks >= 2 * setting->device.sms;
+    if (!work->busy_known)
+        find_busy_passes(work);
     if (pass != PASS_UNKNOWN && work->busy_passes[scope] >> pass & 1)
         return true;
     if (setting->units[scope] == 1)
@@ -60,7 +59,7 @@ bool zero_is_real(const Work *work, Scope scope, int pass)
     if (work->launch->blocks >= 2 * setting->device.sms)
         return true;
     /* Fermi starts every launch on the same SM. Tesla goes on where the last launch ended. */
-    return work->any_busy &&
+    return work->busy_passes[SCOPE_TPC] &&
            (!generation_is_tesla(setting->generation) || !known(work->launch->blocks));
 }
 
@@ -98,6 +97,14 @@ double blocks_seen(const Work *work, Scope scope)
     return blocks > 0 ? blocks : UNKNOWN;
 }
 
+/* Whether it is known to leave a remainder. fmod takes a step for each bit of the quotient. */
+static bool is_no_multiple(double count, double blocks)
+{
+    if (count < 0x1p53 && blocks < 0x1p53 && blocks == (double)(int64_t)blocks)
+        return count != (double)(int64_t)(count / blocks) * blocks;
+    return fmod(count, blocks) > 0;
+}
+
 bool blocks_differ(const Work *work, Scope scope, int pass, double blocks)
 {
     const Launch *launch = work->launch;
@@ -110,10 +117,11 @@ bool blocks_differ(const Work *work, Scope scope, int pass, double blocks)
     roles_add(&transactions, ROLE_STORE_TRANSACTIONS);
     left = roles_shared(&left, &transactions);
     for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
-        if (launch->passes->of[role] == pass && fmod(launch->value[role], blocks) > 0)
+        if (launch->passes->of[role] == pass && is_no_multiple(launch->value[role], blocks))
             return true;
     return launch->passes->of[ROLE_L1_LOAD_HIT] == pass &&
            launch->passes->of[ROLE_L1_LOAD_MISS] == pass &&
-           fmod(launch_value(launch, ROLE_L1_LOAD_HIT) + launch_value(launch, ROLE_L1_LOAD_MISS),
-                blocks) > 0;
+           is_no_multiple(launch_value(launch, ROLE_L1_LOAD_HIT) +
+                              launch_value(launch, ROLE_L1_LOAD_MISS),
+                          blocks);
 }

@@ -10,13 +10,11 @@ typedef struct {
     Role role;
 } Seen;
 
-/* Finds the passes in which the watched units ran a block. Call it before the rest. */
-void watched_unit_begin(Work *work);
 /* Tells how many blocks the TPC ran in the pass of `role`, where the model can work that out. */
 void watched_unit_calibrate(Work *work, Role role, double blocks);
 
 /* Whether a zero of this scope and pass means "none", not "no block ran on the watched unit". */
-bool zero_is_real(const Work *work, Scope scope, int pass);
+bool zero_is_real(Work *work, Scope scope, int pass);
 /* The best count of the unit's blocks for the counters of this pass. */
 Seen seen_in(const Work *work, Scope scope, int pass);
 /* The same from whichever pass; UNKNOWN if no counter says. */

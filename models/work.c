@@ -1,7 +1,5 @@
 #include "models/work.h"
 
-#include "models/watched_unit.h"
-
 void work_begin(Work *work, const Setting *setting, const KernelFacts *facts, const Launch *launch,
                 Estimate *estimate)
 {
@@ -11,10 +9,15 @@ void work_begin(Work *work, const Setting *setting, const KernelFacts *facts, co
     work->estimate = estimate;
     work->steps = NULL;
     work->gb_base = known_or(setting->gb_base, 1000);
+    work->bytes_at_peak = setting->device.peak_gbs * 1e3 * launch->time_us;
     work->useful_from_threads[READ] = work->useful_from_threads[WRITE] = false;
     estimate_clear(estimate);
     estimate->notes = launch->notes | launch->run->notes;
-    watched_unit_begin(work);
+    work->busy_known = false;
+    work->calibrated = 0;
+    for (Scope scope = 0; scope < SCOPE_COUNT; scope++)
+        work->factors_known[scope] = 0;
+    work->counts_known = (RoleSet){{0}};
 }
 
 static void add_range(Text *text, Figure figure)

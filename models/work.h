@@ -15,19 +15,18 @@ typedef struct {
     Steps *steps;
 
     double gb_base;
-    Figure duration_us; /* over which the logged rates were taken */
+    double bytes_at_peak; /* that DRAM could move in the logged time */
+    Figure duration_us;   /* over which the logged rates were taken */
     bool useful_from_threads[DIRECTION_COUNT];
 
-    /* Kept by watched_unit.c. Bit N of a mask says that a block ran on that unit in pass N. */
-    uint32_t busy_passes[SCOPE_GPU];
-    bool any_busy;
-    double tpc_blocks[MOST_PASSES]; /* worked out for the passes in `calibrated` */
-    uint32_t calibrated;
-    /* Worked out at first use: the factors by scaling.c, the counts by counts.c. */
-    uint32_t factors_known[SCOPE_GPU];
-    Figure factors[SCOPE_GPU][MOST_PASSES];
+    /* Worked out at first use. Bit N of each mask stands for pass N. */
+    bool busy_known;
+    uint32_t calibrated, factors_known[SCOPE_COUNT];
     RoleSet counts_known;
-    Figure counts[ROLE_COUNT];
+    uint32_t busy_passes[SCOPE_GPU];          /* in which a block ran on the unit: watched_unit.c */
+    double tpc_blocks[MOST_PASSES];           /* of the passes in `calibrated` */
+    Figure factors[SCOPE_COUNT][MOST_PASSES]; /* scaling.c */
+    Figure counts[ROLE_COUNT];                /* counts.c */
 } Work;
 
 /* The arguments are not evaluated unless steps are being recorded. */

@@ -2,89 +2,95 @@
 
 #include <string.h>
 
+#include "base/digits.h"
 #include "parsers/legacy_row.h"
 
-/* Past a cell of letters, digits and "_.-", which no quoting or trimming can change. */
-static const char *past_bare_text(const char *at)
+_Static_assert((int)LINE_SLACK >= (int)DIGITS_AT_ONCE, "digits_scan reads past the end of a line");
+
+/* Each reader of a cell returns where it ends, or NULL if it needs the general way. */
+
+static const char *read_name(LegacyTable *table, Legacy *legacy, const char *at)
 {
-    while (char_is_letter(*at) || char_is_digit(*at) || *at == '_' || *at == '.' || *at == '-')
-        at++;
-    return at;
+    /* Quotes and blanks change a cell, and after a bracket a comma may belong to the name. */
+    const char stops[] = {table->delimiter, '"', ' ', '\t', '\r', '(', '<', '\0'};
+    size_t length = strcspn(at, stops);
+    text_clear(&table->name);
+    text_append(&table->name, at, length);
+    launch_set_symbol(&legacy->launch, table->name.data);
+    return length && !legacy_names_total(table->name.data) ? at + length : NULL;
 }
 
-/* Returns where the cell ends, or NULL if it needs the general way. */
-static const char *read_text(LegacyTable *table, Legacy *legacy, const LegacyColumn *column,
-                             const char *at)
+static const char *read_timestamp(const LegacyTable *table, Legacy *legacy, const char *at)
 {
-    const char *end = past_bare_text(at);
-    size_t length = (size_t)(end - at);
-    if (column->kind == COLUMN_METHOD) {
-        text_clear(&table->name);
-        text_append(&table->name, at, length);
-        launch_set_symbol(&legacy->launch, table->name.data);
-        return length && !legacy_names_total(table->name.data) ? end : NULL;
-    }
-    if (column->kind != COLUMN_START_HEX)
-        return column->kind == COLUMN_COPY_DIRECTION && length ? NULL : end;
-    char digits[sizeof "1234567812345678"] = {0};
     uint64_t nanoseconds = 0;
-    if (length >= sizeof digits || !number_parse_hex(memcpy(digits, at, length), &nanoseconds))
+    const char *end = number_scan_hex(at, &nanoseconds);
+    if (!end || *end != table->delimiter)
         return NULL;
     legacy_row_store_timestamp(legacy, nanoseconds);
     return end;
 }
 
-/* The commonest cell by far. NULL unless it is 1 to 9 digits, which also keeps it below SATURATED.
- */
-static inline const char *scan_count(const char *at, double *count)
+static const char *read_text(LegacyTable *table, Legacy *legacy, ColumnKind kind, const char *at)
 {
-    uint32_t value = (uint32_t)(unsigned char)at[0] - '0';
-    if (value > 9)
-        return NULL;
-#pragma GCC unroll 9
-    for (int i = 1; i < 10; i++) {
-        uint32_t digit = (uint32_t)(unsigned char)at[i] - '0';
-        if (digit > 9) {
-            *count = value;
-            return at + i;
-        }
-        value = value * 10 + digit;
-    }
-    return NULL;
+    if (kind == COLUMN_METHOD)
+        return read_name(table, legacy, at);
+    if (kind == COLUMN_START_HEX)
+        return read_timestamp(table, legacy, at);
+    const char *end = at;
+    while ((signed char)*end > '"' && *end != table->delimiter)
+        end++;
+    if (kind != COLUMN_COPY_DIRECTION || end == at)
+        return end;
+    legacy->row.direction = *at - '0';
+    return char_is_digit(*at) ? at + 1 : NULL;
 }
 
-/* Returns where the cell ends, or NULL if it needs the general way. */
-static const char *read_cell(LegacyTable *table, Legacy *legacy, const LegacyColumn *column,
-                             const char *at)
+/* Goes on after the first digits. Up to 15 in all, the division is rounded as strtod rounds. */
+static inline const char *read_rest(Digits digits, char decimal, const char *at, double *number)
 {
-    if (!column_holds_number(column))
-        return read_text(table, legacy, column, at);
-    if (*at == table->delimiter || !*at)
-        return at;
-    double number = 0;
-    at = number_scan_plain(at, legacy->decimal, &number);
-    if (!at || number == SATURATED)
+    static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    Digits more = digits.length == DIGITS_AT_ONCE ? digits_scan(at) : (Digits){0, 0};
+    at += more.length;
+    Digits fraction = *at == decimal ? digits_scan(++at) : (Digits){0, 0};
+    if (digits.length + more.length + fraction.length > 14)
         return NULL;
-    legacy_row_store(legacy, column, number * column->factor);
+    uint64_t whole = digits.value * powers[more.length] + more.value;
+    *number = (double)(int64_t)(whole * powers[fraction.length] + fraction.value) /
+              powers[fraction.length];
+    return *number == SATURATED ? NULL : at + fraction.length;
+}
+
+static inline const char *read_number(Legacy *legacy, const LegacyColumn *column, char delimiter,
+                                      const char *at)
+{
+    Digits digits = digits_scan(at);
+    if (digits.length == 0)
+        return at;
+    double number = (double)(int64_t)digits.value;
+    at += digits.length;
+    if (*at != delimiter && *at && !(at = read_rest(digits, legacy->decimal, at, &number)))
+        return NULL;
+    if (column->plain_role != ROLE_NONE)
+        launch_store(&legacy->launch, column->plain_role, number, 0);
+    else
+        legacy_row_store(legacy, column, number * column->factor);
     return at;
 }
 
 bool legacy_read_plain_row(LegacyTable *table, Legacy *legacy)
 {
-    Launch *launch = &legacy->launch;
+    const Launch *launch = &legacy->launch;
     const char delimiter = table->delimiter;
     const char *at = legacy->lines.text;
     if (launch->run->keep_readings || legacy->lines.unfinished || legacy->decimal == delimiter)
         return false;
     const LegacyColumn *column = table->columns, *last = column + table->count - 1;
     for (;; column++, at++) {
-        double count = 0;
-        const char *end = column->plain_role != ROLE_NONE ? scan_count(at, &count) : NULL;
-        if (end && (*end == delimiter || !*end))
-            launch_store(launch, column->plain_role, count, 0);
-        else if (!(end = read_cell(table, legacy, column, at)))
+        at = column_holds_number(column) ? read_number(legacy, column, delimiter, at)
+                                         : read_text(table, legacy, column->kind, at);
+        if (!at)
             return false;
-        at = end;
         if (*at != delimiter || column == last)
             break;
     }

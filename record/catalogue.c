@@ -56,7 +56,7 @@ const char *scope_name(Scope scope)
 
 static Scope scope_named(Catalogue *catalogue, const char *name)
 {
-    for (Scope scope = SCOPE_SM; scope <= SCOPE_GPU; scope++)
+    for (Scope scope = SCOPE_SM; scope < SCOPE_COUNT; scope++)
         if (strcmp(scope_name(scope), name) == 0)
             return scope;
     catalogue->faults++;

@@ -9,7 +9,8 @@
 typedef enum {
     SCOPE_SM,
     SCOPE_TPC, /* one TPC on compute capability 1.x, one SM later */
-    SCOPE_GPU
+    SCOPE_GPU,
+    SCOPE_COUNT
 } Scope;
 
 typedef struct {

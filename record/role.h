@@ -63,13 +63,15 @@ static inline bool roles_empty(const RoleSet *set)
 /* Takes the lowest role out of `set`; ROLE_NONE once it is empty. */
 static inline Role roles_pop(RoleSet *set)
 {
-    for (unsigned i = 0; i < 2; i++)
-        if (set->word[i]) {
-            unsigned bit = (unsigned)__builtin_ctzll(set->word[i]);
-            set->word[i] &= set->word[i] - 1;
-            return (Role)(i * 64 + bit);
-        }
-    return ROLE_NONE;
+    uint64_t low = set->word[0], high = set->word[1];
+    if (low) {
+        set->word[0] = low & (low - 1);
+        return (Role)__builtin_ctzll(low);
+    }
+    if (!high)
+        return ROLE_NONE;
+    set->word[1] = high & (high - 1);
+    return (Role)(64 + __builtin_ctzll(high));
 }
 
 #endif
