@@ -2,7 +2,9 @@
 
 VERSION := 1.0.0
 BUILD ?= build
-CFLAGS ?= -O2 -g
+# The models are many small functions in many files. Asked once, and only after `make deps` has run.
+LTO = $(eval LTO := $(shell CC='$(CC)' AR='$(AR)' sh scripts/lto_flag.sh))$(LTO)
+CFLAGS ?= -O3 -g $(LTO)
 PROGRAM := $(BUILD)/cprofconv
 LIBRARY := $(BUILD)/libcprofconv.a
 FOLDERS := base record devices parsers models convert convert/batch reports live

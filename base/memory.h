@@ -8,7 +8,7 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 /* Keeps a function out of the way of its hot caller. */
-#define RARELY_CALLED __attribute__((cold, noinline))
+#define OUT_OF_LINE __attribute__((noinline))
 /* Inlines all that a hot function calls, which keeps the structures they pass in registers. */
 #define CALLS_INLINED __attribute__((flatten))
 #define NEVER_NULL __attribute__((returns_nonnull))

@@ -17,7 +17,7 @@ static double trusted_count(Work *work, Role role)
 }
 
 /* Fermi reads these on one SM of each GPC even in aggregate mode, and multiplies up. */
-RARELY_CALLED static Figure extrapolation(Work *work, Role role)
+OUT_OF_LINE static Figure extrapolation(Work *work, Role role)
 {
     Figure one = figure_exact(1, BASIS_MEASURED);
     if (work->setting->generation != GENERATION_FERMI || role < ROLE_L1_LOAD_HIT ||
@@ -31,7 +31,7 @@ RARELY_CALLED static Figure extrapolation(Work *work, Role role)
     return figure_widened(one, figure_exact(correction, BASIS_MEASURED));
 }
 
-RARELY_CALLED static int slices_of(const Work *work, Role role)
+OUT_OF_LINE static int slices_of(const Work *work, Role role)
 {
     const Device *device = &work->setting->device;
     const Architecture *architecture = work->setting->architecture;
@@ -45,7 +45,7 @@ RARELY_CALLED static int slices_of(const Work *work, Role role)
     return role >= ROLE_L2_L1_READS && role <= ROLE_L2_ALL_WRITES ? architecture->l2_slices : 2;
 }
 
-__attribute__((noinline)) static void work_out_any_count(Work *work, Role role)
+OUT_OF_LINE static void work_out_any_count(Work *work, Role role)
 {
     const Launch *launch = work->launch;
     double count = trusted_count(work, role);

@@ -11,8 +11,8 @@ enum { CACHE_OVER_DRAM = 8 };
 
 /* For the functions below. */
 void work_out_count(Work *work, Role role);
-RARELY_CALLED bool could_have_wrapped(const Work *work, Role role, double bytes);
-RARELY_CALLED void record_bytes(const Work *work, Role role, double bytes_each);
+OUT_OF_LINE bool could_have_wrapped(const Work *work, Role role, double bytes);
+OUT_OF_LINE void record_bytes(const Work *work, Role role, double bytes_each);
 
 /* Whether `peaks` times the DRAM peak could move these bytes and 2^32 counts more in the time. */
 static inline bool has_time_for_wrap(const Work *work, Role role, double bytes, double peaks)

@@ -27,8 +27,7 @@ typedef struct {
 } Steps;
 
 /* A step that is already there is not added again. */
-RARELY_CALLED PRINTF_LIKE(3, 4) void steps_add(Steps *steps, StepKind kind, const char *format,
-                                               ...);
+OUT_OF_LINE PRINTF_LIKE(3, 4) void steps_add(Steps *steps, StepKind kind, const char *format, ...);
 void steps_free(Steps *steps);
 
 #endif

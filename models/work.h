@@ -30,7 +30,8 @@ typedef struct {
 } Work;
 
 /* The arguments are not evaluated unless steps are being recorded. */
-#define STEP(work, ...) ((work)->steps ? steps_add((work)->steps, __VA_ARGS__) : (void)0)
+#define STEP(work, ...) \
+    (__builtin_expect((work)->steps != NULL, 0) ? steps_add((work)->steps, __VA_ARGS__) : (void)0)
 #define NOTE_THAT(work, id) ((work)->estimate->notes |= NOTE_BIT(id))
 #define GROUPED(value) (number_grouped(value).text)
 #define SHORT(value) (number_short(value).text)
@@ -77,8 +78,8 @@ static inline double based_value(const Work *work, Role role)
 void work_begin(Work *work, const Setting *setting, const KernelFacts *facts, const Launch *launch,
                 Estimate *estimate);
 
-RARELY_CALLED void work_record_result(const Work *work, Level level, Direction direction,
-                                      const char *how);
+OUT_OF_LINE void work_record_result(const Work *work, Level level, Direction direction,
+                                    const char *how);
 
 /*
  * Offers a level's bytes, with `how` they were found. Offer the best evidence first: a later

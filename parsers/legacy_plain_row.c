@@ -11,9 +11,8 @@ _Static_assert((int)LINE_SLACK >= (int)DIGITS_AT_ONCE, "digits_scan reads past t
 
 static const char *read_name(LegacyTable *table, Legacy *legacy, const char *at)
 {
-    /* Quotes and blanks change a cell, and after a bracket a comma may belong to the name. */
-    const char stops[] = {table->delimiter, '"', ' ', '\t', '\r', '(', '<', '\0'};
-    size_t length = strcspn(at, stops);
+    /* Any delimiter; what quoting or trimming changes; a bracket, in which commas part nothing. */
+    size_t length = strcspn(at, ",;\t|\" \r(<");
     text_clear(&table->name);
     text_append(&table->name, at, length);
     launch_set_symbol(&legacy->launch, table->name.data);

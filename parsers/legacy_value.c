@@ -24,8 +24,8 @@ static bool means_no_value(const char *value)
 }
 
 /* What is no plain number: a count that a spreadsheet shortened, a unit in the cell, or damage. */
-RARELY_CALLED static double unusual_number(Legacy *legacy, const LegacyColumn *column,
-                                           const char *value)
+OUT_OF_LINE static double unusual_number(Legacy *legacy, const LegacyColumn *column,
+                                         const char *value)
 {
     double number = UNKNOWN;
     Unit unit = UNIT_NONE;
@@ -58,8 +58,8 @@ static inline double number_in(Legacy *legacy, const LegacyColumn *column, const
 }
 
 /* "16, 16, 1", "[16 16 1]" or "16 x 16". A dimension of -1 is one that was not used. */
-RARELY_CALLED static double unusual_extent(Legacy *legacy, const LegacyColumn *column,
-                                           const char *value)
+OUT_OF_LINE static double unusual_extent(Legacy *legacy, const LegacyColumn *column,
+                                         const char *value)
 {
     double product = 1, size = 0;
     size_t title_length = strlen(column->title);

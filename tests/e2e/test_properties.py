@@ -102,15 +102,18 @@ class Properties(Case):
         titles = (
             "gpustarttimestamp method gputime cputime gridSizeX blockSizeX blockSizeY streamID "
         )
-        titles += "localblocksize sm_cta_launched l1_global_load_miss fb_subp0_read_sectors"
+        titles += "localblocksize sm_cta_launched memTransferDir l1_global_load_miss fb_subp0_read_sectors"
         odd = ["", "0", "-1", "4294967295", "1e3", " 7", "2.", "x", "1.5.2", "12345678901234567"]
+        odd += ["4294967295.0", "12345678", "123456789012345", "0.123456789", "1234567.12345678"]
+        odd += [".5", "7 ", "7;8", "7\u00e9", "k(int)", "k\tx", "0x1F", "1f;", "007"]
         rows = [titles.split()]
         for line in range(3000):
-            row = [f"{0x1200 + line:x}", draw.choice(["k", "memcpyHtoD", "Total", "a.b"])]
-            row += [str(round(draw.uniform(1, 999), draw.choice([None, 3]))) for _ in range(10)]
+            row = [f"{0x1200 + line:x}", draw.choice(["k", "memcopy", "Total", "a.b"])]
+            sizes = [10 ** draw.uniform(0, draw.choice([0.4, 3, 12])) for _ in range(11)]
+            row += [str(round(size, draw.choice([None, 3]))) for size in sizes]
             if draw.random() < 0.5:
                 row[draw.randrange(len(row))] = draw.choice(odd)
-            rows.append(row[: draw.choice([12, 12, 12, 4, 11])])
+            rows.append(row[: draw.choice([13, 13, 13, 4, 12])])
         results = []
         for quote in ("", '"'):
             log = "".join(",".join(quote + cell + quote for cell in row) + "\n" for row in rows)
