@@ -41,4 +41,9 @@ static inline bool column_holds_number(const LegacyColumn *column)
     return column->kind >= COLUMN_GPU_TIME;
 }
 
+static inline bool column_holds_extent(const LegacyColumn *column)
+{
+    return column->kind >= COLUMN_GRID && column->kind <= COLUMN_BLOCK_Z;
+}
+
 #endif

@@ -76,13 +76,28 @@ static void read_header(Log *log)
     log->has_body = true;
 }
 
+/* Whether the last cell that is filled holds only digits and marks, as no title or comment does. */
+static bool ends_in_number(const Lines *lines, char delimiter)
+{
+    const char *start = lines->text, *at = start + lines->length;
+    while (at > start && (at[-1] == delimiter || at[-1] == '"'))
+        at--;
+    if (at == start || !char_is_digit(at[-1]))
+        return false;
+    while (at > start && at[-1] != delimiter &&
+           (char_is_digit(at[-1]) || at[-1] == '.' || at[-1] == ',' || at[-1] == '"'))
+        at--;
+    return at > start && at[-1] == delimiter;
+}
+
 /* Rows far outnumber all else, so they are told apart by the cheapest test that will do. */
 static bool is_plainly_a_row(const Log *log)
 {
     const Lines *lines = &log->legacy.lines;
-    return log->table.delimiter && !log->in_pairs && log->legacy.rows > 0 && lines->length > 2 &&
-           char_is_digit(lines->text[lines->length - 1]) && *lines->text != '#' &&
-           *lines->text != 'N' && lines->length != log->header.length && *lines->text != '"';
+    const char *first = lines->text + (*lines->text == '"');
+    return log->table.delimiter && !log->in_pairs && log->legacy.rows > 0 && *first != '#' &&
+           !(first[0] == 'N' && first[1] == 'V') && ends_in_number(lines, log->table.delimiter) &&
+           !(lines->length == log->header.length && string_equal(lines->text, log->header.data));
 }
 
 static void read_line(Log *log)

@@ -11,12 +11,22 @@ _Static_assert((int)LINE_SLACK >= (int)DIGITS_AT_ONCE, "digits_scan reads past t
 
 static const char *read_name(LegacyTable *table, Legacy *legacy, const char *at)
 {
-    /* Any delimiter; what quoting or trimming changes; a bracket, in which commas part nothing. */
-    size_t length = strcspn(at, ",;\t|\" \r(<");
+    bool quoted = *at == '"';
+    at += quoted;
+    /* Most names are mangled, and the first of these marks is then the delimiter. */
+    size_t length = quoted ? strcspn(at, "\"") : strcspn(at, ",;\t|\"(<");
+    bool bracketed = !quoted && (at[length] == '(' || at[length] == '<');
+    if (bracketed)
+        length += strcspn(at + length, ",;\t|\"");
+    if (!length || (signed char)at[0] <= ' ' || (signed char)at[length - 1] <= ' ' ||
+        (quoted && !at[length]))
+        return NULL;
     text_clear(&table->name);
     text_append(&table->name, at, length);
-    launch_set_symbol(&legacy->launch, table->name.data);
-    return length && !legacy_names_total(table->name.data) ? at + length : NULL;
+    const char *name = table->name.data;
+    launch_set_symbol(&legacy->launch, name);
+    bool doubtful = legacy_names_total(name) || (bracketed && legacy_open_brackets(name) > 0);
+    return doubtful ? NULL : at + length + quoted;
 }
 
 static const char *read_timestamp(const LegacyTable *table, Legacy *legacy, const char *at)
@@ -44,7 +54,7 @@ static const char *read_text(LegacyTable *table, Legacy *legacy, ColumnKind kind
     return char_is_digit(*at) ? at + 1 : NULL;
 }
 
-/* Goes on after the first digits. Up to 15 in all, the division is rounded as strtod rounds. */
+/* Goes on after the first digits. With under 15 in all, the one division is exactly rounded. */
 static inline const char *read_rest(Digits digits, char decimal, const char *at, double *number)
 {
     static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
@@ -52,12 +62,12 @@ static inline const char *read_rest(Digits digits, char decimal, const char *at,
     Digits more = digits.length == DIGITS_AT_ONCE ? digits_scan(at) : (Digits){0, 0};
     at += more.length;
     Digits fraction = *at == decimal ? digits_scan(++at) : (Digits){0, 0};
-    if (digits.length + more.length + fraction.length > 14)
+    if (digits.length + more.length + fraction.length >= 15)
         return NULL;
     uint64_t whole = digits.value * powers[more.length] + more.value;
     *number = (double)(int64_t)(whole * powers[fraction.length] + fraction.value) /
               powers[fraction.length];
-    return *number == SATURATED ? NULL : at + fraction.length;
+    return at + fraction.length;
 }
 
 static inline const char *read_number(Legacy *legacy, const LegacyColumn *column, char delimiter,
@@ -67,14 +77,20 @@ static inline const char *read_number(Legacy *legacy, const LegacyColumn *column
     if (digits.length == 0)
         return at;
     double number = (double)(int64_t)digits.value;
-    at += digits.length;
-    if (*at != delimiter && *at && !(at = read_rest(digits, legacy->decimal, at, &number)))
-        return NULL;
+    const char *end = at + digits.length;
+    if (*end != delimiter && *end) {
+        end = read_rest(digits, legacy->decimal, end, &number);
+        /* The Visual Profiler writes a million and more as 1.23457e+06. */
+        if (end && *end == 'e' && !column_holds_extent(column))
+            end = number_scan(at, legacy->decimal, &number);
+        if (!end || number == SATURATED)
+            return NULL;
+    }
     if (column->plain_role != ROLE_NONE)
         launch_store(&legacy->launch, column->plain_role, number, 0);
     else
         legacy_row_store(legacy, column, number * column->factor);
-    return at;
+    return end;
 }
 
 bool legacy_read_plain_row(LegacyTable *table, Legacy *legacy)

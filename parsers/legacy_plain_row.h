@@ -1,4 +1,4 @@
-/* The quick way through a table row as the profilers write it: bare names and plain numbers. */
+/* The quick way through a table row as the profilers write it: a name and plain numbers. */
 #ifndef PARSERS_LEGACY_PLAIN_ROW_H
 #define PARSERS_LEGACY_PLAIN_ROW_H
 

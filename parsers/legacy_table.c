@@ -14,7 +14,7 @@
 #include "parsers/legacy_plain_row.h"
 #include "parsers/legacy_row.h"
 
-static int open_brackets(const char *name)
+int legacy_open_brackets(const char *name)
 {
     int depth = 0;
     for (; *name; name++)
@@ -27,9 +27,9 @@ static void rejoin_name(LegacyTable *table)
 {
     Cells *cells = &table->cells;
     size_t last = table->method;
-    int depth = open_brackets(cell_at(cells, last));
+    int depth = legacy_open_brackets(cell_at(cells, last));
     while (depth > 0 && last + 1 < cells->count)
-        depth += open_brackets(cells->at[++last]);
+        depth += legacy_open_brackets(cells->at[++last]);
     if (depth != 0 || last == table->method)
         return;
     text_clear(&table->name);

@@ -178,7 +178,7 @@ void legacy_row_add(Legacy *legacy, const LegacyColumn *column, const char *valu
         return;
     if (kind == COLUMN_COUNTER)
         add_counter(legacy, column, value);
-    else if (kind >= COLUMN_GRID && kind <= COLUMN_BLOCK_Z)
+    else if (column_holds_extent(column))
         legacy_row_store(legacy, column, extent_in(legacy, column, value));
     else if (column_holds_number(column))
         legacy_row_store(legacy, column, number_in(legacy, column, value));

@@ -106,6 +106,17 @@ class Properties(Case):
         odd = ["", "0", "-1", "4294967295", "1e3", " 7", "2.", "x", "1.5.2", "12345678901234567"]
         odd += ["4294967295.0", "12345678", "123456789012345", "0.123456789", "1234567.12345678"]
         odd += [".5", "7 ", "7;8", "7\u00e9", "k(int)", "k\tx", "0x1F", "1f;", "007"]
+        odd += [
+            "1.23457e+06",
+            "4.294967295e9",
+            "1e",
+            "1E3",
+            "1e99",
+            "k<1>",
+            " k",
+            "k ",
+            "Grand Total",
+        ]
         rows = [titles.split()]
         for line in range(3000):
             row = [f"{0x1200 + line:x}", draw.choice(["k", "memcopy", "Total", "a.b"])]
@@ -115,12 +126,13 @@ class Properties(Case):
                 row[draw.randrange(len(row))] = draw.choice(odd)
             rows.append(row[: draw.choice([13, 13, 13, 4, 12])])
         results = []
-        for quote in ("", '"'):
-            log = "".join(",".join(quote + cell + quote for cell in row) + "\n" for row in rows)
+        for quoted in ((), (1,), range(len(rows[0]))):
+            lines = [[f'"{c}"' if i in quoted else c for i, c in enumerate(row)] for row in rows]
+            log = "".join(",".join(line) + "\n" for line in lines)
             options = ("--by", "launch", "--device", "c2050", "--decimal", "dot")
             results.append((self.rows("-", *options, stdin=log, status=1), self.stderr))
         self.assertGreater(len(results[0][0]), 1000)
-        self.assertTrue(results[0] == results[1])
+        self.assertTrue(results[0] == results[1] == results[2])
 
     def test_a_range_holds_its_estimate(self):
         draw = random.Random(7)

@@ -65,6 +65,10 @@ class Layouts(Case):
                 (row,) = self.rows("-", "--default-device", "gtx480", stdin=log)
                 self.assertEqual((row["device"], row["time_us"]), ("Tesla C2050", 5.5))
 
+    def test_a_second_header_may_end_in_a_digit(self):
+        log = "method,gputime\nk,5.5\nj,1.5\nmethod,gputime,prof_trigger_00\nk,7.5,3\n"
+        self.assertEqual([row["time_us"] for row in self.rows("-", stdin=log)], [5.5, 1.5, 7.5])
+
     def test_a_row_that_opens_with_an_error_mark_is_no_comment(self):
         for mark in "#####", "#VALUE!":
             log = f"gputime;method\n7;j\n{mark};k2\n####\n"
