@@ -11,12 +11,18 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 PREAMBLE = (
     "# CUDA_PROFILE_LOG_VERSION 2.0\n# CUDA_PROFILE_CSV 1\n# CUDA_DEVICE 0 Tesla C2050\n"
     "method,gputime,cputime,occupancy,gridSizeX,gridSizeY,blockSizeX,sm_cta_launched,gld_request,"
     "gst_request,l1_global_load_hit,l1_global_load_miss,global_store_transaction,inst_issued,"
     "l2 read requests,dram reads,dram writes\n"
+)
+TESLA_PREAMBLE = (
+    "# CUDA_PROFILE_LOG_VERSION 1.4\n# CUDA_PROFILE_CSV 1\n# CUDA_DEVICE_NAME 0 GeForce GTX 280\n"
+    "timestamp,method,gputime,cputime,occupancy,gridSizeX,gridSizeY,blockSizeX,blockSizeY,"
+    "cta_launched,gld_32b,gld_64b,gld_128b,gst_32b,gst_64b,gst_128b,instructions\n"
 )
 TRACE_PREAMBLE = (
     '==1== Profiling result:\n"Start","Duration","Grid X","Grid Y","Grid Z","Block X","Block Y",'
@@ -43,6 +49,18 @@ def session_rows(count: int, kernels: int) -> Iterator[str]:
         )
     for row in range(count):
         yield f"_Z7k{row % kernels:06d}Pfi,{tails[row % len(tails)]}"
+
+
+def tesla_rows(count: int, kernels: int) -> Iterator[str]:
+    """Kernels in no order and no two rows alike, with timestamps as cudaprof prints them."""
+    draw = random.Random(2)
+    for row in range(count):
+        seen, time_us = draw.randint(58, 62), draw.uniform(900, 2000)
+        counts = ",".join(str(seen * draw.randint(10, 300)) for _ in range(6))
+        yield (
+            f"{row * 2000.5:g},_Z7k{draw.randrange(kernels):06d}Pfi,{time_us:g},{time_us + 12:g},"
+            f"0.75,20,30,16,16,{seen},{counts},{seen * draw.randint(1000, 3000)}\n"
+        )
 
 
 def trace_rows(count: int) -> Iterator[str]:
@@ -74,7 +92,7 @@ def run_once(command: list[str]) -> Cost:
 
 
 def measure(commands: list[list[str]], repeats: int, fresh: Path | None = None) -> list[Cost]:
-    """The best time and the largest size of each command, run in turns."""
+    """The median time and the largest size of each command, run in turns."""
     runs: list[list[Cost]] = [[] for _ in commands]
     for _ in range(repeats):
         for costs, command in zip(runs, commands):
@@ -82,7 +100,7 @@ def measure(commands: list[list[str]], repeats: int, fresh: Path | None = None) 
                 shutil.rmtree(fresh, ignore_errors=True)
                 os.sync()
             costs.append(run_once(command))
-    return [Cost(min(c.seconds for c in costs), max(c.mib for c in costs)) for costs in runs]
+    return [Cost(median(c.seconds for c in costs), max(c.mib for c in costs)) for costs in runs]
 
 
 class Bench:
@@ -98,21 +116,21 @@ class Bench:
     def convert(self, log: Path, *options: str) -> list[str]:
         return [self.program, str(log), "--format", "csv", *options]
 
-    def against_duckdb(self, duckdb: str) -> None:
+    def against_duckdb(self, duckdb: str, board: str, log: Path) -> None:
         query = (
             "SET threads=2; SELECT method, sum(COLUMNS(* EXCLUDE method)) "
-            f"FROM read_csv('{self.large}', skip=3) GROUP BY method"
+            f"FROM read_csv('{log}', skip=3) GROUP BY method"
         )
-        ours, peer = measure([self.convert(self.large), [duckdb, "-c", query]], self.repeats)
+        ours, peer = measure([self.convert(log), [duckdb, "-c", query]], self.repeats)
         self.report(
-            f"{self.large.stat().st_size / 1e6:.0f} MB, 2,000,000 rows against DuckDB's sum",
+            f"{board}, {log.stat().st_size / 1e6:.0f} MB, 2,000,000 rows against DuckDB's sum",
             f"{ours.seconds:.2f} s in {ours.mib:.0f} MiB against {peer.seconds:.2f} s in "
             f"{peer.mib:.0f} MiB, ratio {ours.seconds / peer.seconds:.2f}",
             ours.seconds <= peer.seconds and ours.mib < 32,
         )
 
     def tenfold(self, what: str, small: list[str], large: list[str], bounded: bool) -> None:
-        tenth, whole = measure([small, large], self.repeats if "launch" not in large else 2)
+        tenth, whole = measure([small, large], self.repeats)
         ratio = whole.seconds / tenth.seconds
         self.report(
             what,
@@ -159,14 +177,16 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("--duckdb", default="duckdb", help="the DuckDB command")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=7)
     options = parser.parse_args()
     if not shutil.which(options.duckdb):
         parser.error("DuckDB is not found; install conda-forge's duckdb-cli, or give --duckdb")
-    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.2f}, best of {options.repeats}")
+    print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.2f}, median of {options.repeats}")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options.program.resolve(), Path(folder), options.repeats)
-        bench.against_duckdb(options.duckdb)
+        tesla = generate(Path(folder) / "tesla.csv", TESLA_PREAMBLE, tesla_rows(2_000_000, 50))
+        bench.against_duckdb(options.duckdb, "C2050", bench.large)
+        bench.against_duckdb(options.duckdb, "GTX 280", tesla)
         bench.growth()
         bench.trace()
         bench.batch()
