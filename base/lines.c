@@ -24,11 +24,31 @@ void lines_open(Lines *lines, const Source *source, Diagnostics *diagnostics)
                      .offset = source->start};
 }
 
+off_t lines_position(const Lines *lines)
+{
+    return lines->offset - (off_t)(lines->filled - lines->next);
+}
+
+void lines_seek(Lines *lines, off_t position, size_t number)
+{
+    lines->offset = position;
+    lines->number = number;
+    lines->next = lines->filled = lines->clean_end = 0;
+    lines->exhausted = false;
+}
+
 void lines_look_ahead(const Lines *lines, Lines *ahead)
 {
     lines_open(ahead, lines->source, NULL);
-    ahead->number = lines->number;
-    ahead->offset = lines->offset - (off_t)(lines->filled - lines->next);
+    lines_seek(ahead, lines_position(lines), lines->number);
+}
+
+void lines_open_within(Lines *lines, const Source *source, off_t offset, Diagnostics *diagnostics)
+{
+    lines_open(lines, source, diagnostics);
+    lines_seek(lines, offset - 1, 0);
+    lines_next(lines);
+    lines->number = 0;
 }
 
 static void give_up(Lines *lines, const char *cause)

@@ -171,6 +171,12 @@ bool source_open(Source *source, const char *path, const char *name, Diagnostics
     return source_adopt(source, descriptor, piped ? NULL : path, name, diagnostics);
 }
 
+off_t source_size(const Source *source)
+{
+    struct stat status;
+    return fstat(source->descriptor, &status) == 0 ? status.st_size : 0;
+}
+
 bool source_is_binary(const Source *source)
 {
     /* Only the start counts: a log cut short by a crash may end in a run of zeros. */

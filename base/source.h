@@ -22,6 +22,8 @@ bool source_open(Source *source, const char *path, const char *name, Diagnostics
 /* The same for an open file, which the source then owns. */
 bool source_adopt(Source *source, int descriptor, const char *path, const char *name,
                   Diagnostics *diagnostics);
+/* The offset at which the content ends; 0 if that cannot be told. */
+off_t source_size(const Source *source);
 /* Whether the head holds bytes that no text has. */
 bool source_is_binary(const Source *source);
 void source_close(Source *source);

@@ -1,12 +1,10 @@
 /* cprofconv batch PATH... -o DIR */
-#define _GNU_SOURCE /* for the cores that a job was given */
-
 #include <inttypes.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/jobs.h"
 #include "base/utf8.h"
 #include "cli/batch_list.h"
 #include "cli/batch_progress.h"
@@ -28,13 +26,6 @@ typedef struct {
     double jobs;
     Text settings; /* the words of the options that shape an output */
 } Request;
-
-static double usable_cores(void)
-{
-    cpu_set_t cores;
-    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    return count < MOST_JOBS ? count : MOST_JOBS;
-}
 
 static void take_argument(Args *args, Request *request)
 {
@@ -137,6 +128,7 @@ static ExitStatus convert_all(Args *args, Request *request, const ReportFormat *
     if (format->prepare)
         format->prepare(&request->options.convert);
     complete_settings(request, format);
+    request->options.convert.threads = (size_t)request->jobs;
     BatchPlan plan = {.paths = (const char *const *)request->paths.at,
                       .path_count = request->paths.count,
                       .whole_paths = request->listed,
@@ -164,7 +156,7 @@ static ExitStatus convert_all(Args *args, Request *request, const ReportFormat *
 
 static ExitStatus run(Args *args)
 {
-    Request request = {.options = options_new(), .jobs = usable_cores()};
+    Request request = {.options = options_new(), .jobs = least((double)usable_cores(), MOST_JOBS)};
     while (args_next(args))
         take_argument(args, &request);
     if (args->status == EXIT_DONE)

@@ -22,6 +22,7 @@ Converter *converter_new(const ConvertOptions *options, RowSink sink, Diagnostic
                                  .sink = options->merge ? merge_sink(&converter->merge)
                                                         : pipeline_sink(&converter->pipeline),
                                  .decimal = options->decimal,
+                                 .threads = options->threads,
                                  .keep_readings = options->show_counters};
     return converter;
 }

@@ -96,8 +96,23 @@ static void emit_launch(Grouping *grouping, const Job *job, const Estimate *esti
     counter_pool_add(&counters, &job->track->setting, launch);
     row.counters = counters.rows;
     row.counter_count = counters.count;
-    deliver(grouping, &row, job->track, job->facts, launch);
+    deliver(grouping, &row, job->track, &job->kernel->facts, launch);
     counter_pool_free(&counters);
+}
+
+static Group *group_at(Grouping *grouping, const GroupKey *key, const Track *track, LaunchKind kind,
+                       bool name_cut)
+{
+    MapEntry *entry = map_entry(&grouping->groups, key, sizeof *key);
+    if (!entry->value) {
+        Group *group = entry->value = memory_zeroed(1, sizeof *group);
+        group->key = *key;
+        group->track = track;
+        group->kind = kind;
+        group->name_cut = name_cut;
+        pool_begin(&group->pool);
+    }
+    return entry->value;
 }
 
 static Group *group_for(Grouping *grouping, const Job *job)
@@ -112,19 +127,9 @@ static Group *group_for(Grouping *grouping, const Job *job)
         key.threads = known_or(launch->threads_per_block, -1);
     }
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): see GroupKey */
-    if (kernel->last_group && memcmp(&kernel->last_group->key, &key, sizeof key) == 0)
-        return kernel->last_group;
-    MapEntry *entry = map_entry(&grouping->groups, &key, sizeof key);
-    if (!entry->value) {
-        Group *group = entry->value = memory_zeroed(1, sizeof *group);
-        group->key = key;
-        group->track = job->track;
-        group->kind = launch->kind;
-        group->name_cut = launch->name_cut;
-
-        pool_begin(&group->pool);
-    }
-    return kernel->last_group = entry->value;
+    if (!kernel->last_group || memcmp(&kernel->last_group->key, &key, sizeof key) != 0)
+        kernel->last_group = group_at(grouping, &key, job->track, launch->kind, launch->name_cut);
+    return kernel->last_group;
 }
 
 static int figures_in(const Estimate *estimate)
@@ -144,35 +149,54 @@ static void keep_if_better(Group *group, const Job *job, int figures)
         return;
     Launch *copy = &group->example->launch;
     launch_copy(copy, job->launch);
-    /* The job may point to the relay's passing copy of the run. */
-    if (copy->passes == &copy->run->passes)
-        copy->passes = &job->track->run->passes;
-    copy->run = job->track->run;
     copy->symbol = job->kernel->symbol;
-    group->example->facts = *job->facts;
+    group->example->facts = job->kernel->facts;
     group->example->figures = figures;
 }
 
-void job_model(const Job *job, Estimate *estimate)
+void grouping_add(Grouping *grouping, const Job *job)
 {
-    model_launch(&job->track->setting, job->facts, job->launch, estimate, NULL);
-    estimate->notes |= job->track->notes;
-}
-
-void grouping_add(Grouping *grouping, const Job *job, const Estimate *estimate)
-{
-    track_tally(job->track, job->launch, estimate->notes);
+    Estimate estimate;
+    model_launch(&job->track->setting, &job->kernel->facts, job->launch, &estimate, NULL);
+    estimate.notes |= job->track->notes;
+    track_tally(job->track, job->launch, estimate.notes);
     if (grouping->sink.launch || grouping->options->by == BY_LAUNCH)
-        emit_launch(grouping, job, estimate);
+        emit_launch(grouping, job, &estimate);
     if (grouping->options->by == BY_LAUNCH)
         return;
 
     Group *group = group_for(grouping, job);
-    pool_add(&group->pool, job->launch, estimate);
+    pool_add(&group->pool, job->launch, &estimate);
     if (job->launch->reading_count)
         counter_pool_add(&group->counters, &job->track->setting, job->launch);
     if (grouping->options->explain)
-        keep_if_better(group, job, figures_in(estimate));
+        keep_if_better(group, job, figures_in(&estimate));
+}
+
+bool grouping_only_pools(const Grouping *grouping)
+{
+    const ConvertOptions *options = grouping->options;
+    return options->by != BY_LAUNCH && !options->explain && !options->show_counters &&
+           !grouping->sink.launch;
+}
+
+bool grouping_can_join(const Grouping *later)
+{
+    for (size_t i = 0; i < later->groups.count; i++)
+        if (((const Group *)later->groups.entries[i].value)->key.summary)
+            return false;
+    return true;
+}
+
+void grouping_join(Grouping *grouping, const Track *track, const Grouping *later)
+{
+    for (size_t i = 0; i < later->groups.count; i++) {
+        const Group *group = later->groups.entries[i].value;
+        GroupKey key = group->key;
+        key.kernel = map_get(&track->kernels, key.kernel->symbol);
+        pool_join(&group_at(grouping, &key, track, group->kind, group->name_cut)->pool,
+                  &group->pool);
+    }
 }
 
 static void free_group(void *value)
@@ -183,6 +207,11 @@ static void free_group(void *value)
         launch_free(&group->example->launch);
     free(group->example);
     free(group);
+}
+
+void grouping_clear(Grouping *grouping)
+{
+    map_free(&grouping->groups, free_group);
 }
 
 void grouping_flush(Grouping *grouping)
@@ -200,5 +229,5 @@ void grouping_flush(Grouping *grouping)
         deliver(grouping, &row, group->track, example ? &example->facts : NULL,
                 example ? &example->launch : NULL);
     }
-    map_free(&grouping->groups, free_group);
+    grouping_clear(grouping);
 }

@@ -16,15 +16,20 @@ typedef struct {
 typedef struct {
     Track *track; /* settled */
     Kernel *kernel;
-    const KernelFacts *facts;
     const Launch *launch;
     size_t ordinal; /* counts the run's launches from 1 */
 } Job;
 
-/* Changes nothing but `estimate`. */
-void job_model(const Job *job, Estimate *estimate);
-void grouping_add(Grouping *grouping, const Job *job, const Estimate *estimate);
+void grouping_add(Grouping *grouping, const Job *job);
 /* Hands the pooled rows to the sink and forgets them. */
 void grouping_flush(Grouping *grouping);
+void grouping_clear(Grouping *grouping);
+
+/* Whether nothing is wanted of a single launch but its share in the means. */
+bool grouping_only_pools(const Grouping *grouping);
+/* False if `later` holds summaries, which keep their own rows. */
+bool grouping_can_join(const Grouping *later);
+/* Adds what `later` has pooled. `track` must have been joined with its track. */
+void grouping_join(Grouping *grouping, const Track *track, const Grouping *later);
 
 #endif

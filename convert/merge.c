@@ -38,7 +38,7 @@ static void on_end_run(void *context, Run *run)
 
 LaunchSink merge_sink(Merge *merge)
 {
-    return (LaunchSink){on_launch, on_end_run, merge};
+    return (LaunchSink){on_launch, on_end_run, merge, NULL};
 }
 
 static void free_list(void *list)

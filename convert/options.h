@@ -42,6 +42,7 @@ typedef struct {
     ScopeChoice scope;
     double gb_base; /* UNKNOWN: find out */
     char decimal;   /* 0: find out */
+    size_t threads; /* for one long log; 0: one for each core */
     bool merge, show_counters;
     bool explain; /* rows carry their steps */
 } ConvertOptions;

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "convert/pipeline_parts.h"
+
 /* The look ahead ends at either limit. */
 enum { SURVEYED_WITH_COUNTERS = 512, SURVEYED_IN_ALL = 2048 };
-enum { WORTH_A_THREAD = 5000 };
 
 void pipeline_begin(Pipeline *pipeline, const ConvertOptions *options, RowSink sink,
                     Diagnostics *diagnostics)
@@ -49,23 +50,7 @@ static void process(Pipeline *pipeline, Track *track, Kernel *kernel, const Laun
     track_settle(track, pipeline->options);
     if (pipeline->options->rule_count)
         check_stated(pipeline, kernel, launch);
-    Job job = {track, kernel, &kernel->facts, launch, ordinal};
-    if (++pipeline->processed == WORTH_A_THREAD)
-        pipeline->relay = relay_start(&pipeline->grouping);
-    if (pipeline->relay) {
-        relay_add(pipeline->relay, &job);
-    } else {
-        Estimate estimate;
-        job_model(&job, &estimate);
-        grouping_add(&pipeline->grouping, &job, &estimate);
-    }
-}
-
-static void return_to_one_thread(Pipeline *pipeline)
-{
-    relay_stop(pipeline->relay);
-    pipeline->relay = NULL;
-    pipeline->processed = 0;
+    grouping_add(&pipeline->grouping, &(Job){track, kernel, launch, ordinal});
 }
 
 static void release_held(Pipeline *pipeline)
@@ -102,11 +87,10 @@ static void on_launch(void *context, const Launch *launch)
     Track *track = track_for(pipeline, launch);
     Kernel *kernel = track_kernel(track, pipeline->options, launch, &pipeline->matches);
     pipeline->ordinal++;
-    survey_kernel(&kernel->facts, launch);
+    texture_use_add(&kernel->facts.textures, launch);
     /* A device, or its first counters, may turn up only after the look ahead. */
     bool first_counters = !track->survey.kernels && launch_has_counters(launch);
     if (pipeline->surveyed && (!track->survey.launches || first_counters)) {
-        return_to_one_thread(pipeline);
         pipeline->surveyed = false;
         track->settled = false;
     }
@@ -123,7 +107,6 @@ static void on_end_run(void *context, Run *run)
     (void)run;
     Pipeline *pipeline = context;
     release_held(pipeline);
-    return_to_one_thread(pipeline);
     grouping_flush(&pipeline->grouping);
     const RowSink *sink = &pipeline->grouping.sink;
     if (sink->end_run)
@@ -138,7 +121,7 @@ static void on_end_run(void *context, Run *run)
 
 LaunchSink pipeline_sink(Pipeline *pipeline)
 {
-    return (LaunchSink){on_launch, on_end_run, pipeline};
+    return (LaunchSink){on_launch, on_end_run, pipeline, &pipeline_parts};
 }
 
 void pipeline_end(Pipeline *pipeline, bool complain)

@@ -2,7 +2,7 @@
 #ifndef CONVERT_PIPELINE_H
 #define CONVERT_PIPELINE_H
 
-#include "convert/relay.h"
+#include "convert/grouping.h"
 #include "parsers/reader.h"
 
 typedef struct {
@@ -21,8 +21,7 @@ typedef struct {
 
     Map tracks; /* by logged device */
     Track *last_track;
-    size_t ordinal, processed;
-    Relay *relay; /* while a long run is read */
+    size_t ordinal;
     /* The first launches of a run wait here while they are surveyed. */
     HeldLaunch *held;
     size_t held_count, held_capacity, held_with_counters;

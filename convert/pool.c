@@ -25,16 +25,23 @@ static double mean_of(Mean mean)
     return mean.weight > 0 ? mean.sum / mean.weight : UNKNOWN;
 }
 
+static inline void figure_mean_join(FigureMean *mean, FigureMean more)
+{
+    mean->value_and_weight += more.value_and_weight;
+    mean->low_and_high += more.low_and_high;
+    if (mean->basis == more.basis && mean->bound == more.bound)
+        return;
+    mean->basis = basis_weaker(mean->basis, more.basis);
+    mean->bound = bound_joined(mean->bound, more.bound);
+}
+
 static inline void figure_mean_add(FigureMean *mean, const Figure *figure, double weight)
 {
-    if (!figure_known(*figure))
-        return;
-    mean->value_and_weight += (Pair){figure->value * weight, weight};
-    mean->low_and_high += (Pair){figure->low, figure->high} * weight;
-    if (mean->basis == figure->basis && mean->bound == figure->bound)
-        return;
-    mean->basis = basis_weaker(mean->basis, figure->basis);
-    mean->bound = bound_joined(mean->bound, figure->bound);
+    if (figure_known(*figure))
+        figure_mean_join(mean, (FigureMean){{figure->value * weight, weight},
+                                            (Pair){figure->low, figure->high} * weight,
+                                            figure->basis,
+                                            figure->bound});
 }
 
 static Figure figure_mean_of(const FigureMean *mean)
@@ -57,14 +64,33 @@ static double common_value(Span span)
     return span.least == span.most ? span.least : UNKNOWN;
 }
 
+/* Knuth's two-sum, so that the order of adding shows in no digit that is printed. */
+static void add_total_time(Pool *pool, Mean more, TimeBasis basis)
+{
+    double before = pool->time_us.sum, sum = before + more.sum, taken = sum - before;
+    pool->time_sum_error += (before - (sum - taken)) + (more.sum - taken);
+    pool->time_us = (Mean){sum, pool->time_us.weight + more.weight};
+    if (basis > pool->time_basis)
+        pool->time_basis = basis;
+}
+
+static void take_words(Pool *pool, UsefulDefinition definition, const char *memory_source,
+                       const char *compute_source)
+{
+    if (definition)
+        pool->useful_definition = definition;
+    if (memory_source)
+        pool->memory_source = memory_source;
+    if (compute_source)
+        pool->compute_source = compute_source;
+}
+
 static void add_times(Pool *pool, const Launch *launch, const Estimate *estimate)
 {
     double time = estimate->time_us;
     if (!known(time))
         return;
-    mean_add(&pool->time_us, time, launch->launches);
-    if (estimate->time_basis > pool->time_basis)
-        pool->time_basis = estimate->time_basis;
+    add_total_time(pool, (Mean){time * launch->launches, launch->launches}, estimate->time_basis);
     if (launch->launches > 1)
         return;
     span_add(&pool->time, time);
@@ -109,12 +135,63 @@ void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate)
     mean_add(&pool->compute_pct, estimate->compute_pct, duration);
     mean_add(&pool->gflops, estimate->gflops, duration);
     mean_add(&pool->waves, estimate->waves, duration);
-    if (estimate->useful_definition)
-        pool->useful_definition = estimate->useful_definition;
-    if (estimate->memory_source)
-        pool->memory_source = estimate->memory_source;
-    if (estimate->compute_source)
-        pool->compute_source = estimate->compute_source;
+    take_words(pool, estimate->useful_definition, estimate->memory_source,
+               estimate->compute_source);
+}
+
+static void mean_join(Mean *mean, Mean more)
+{
+    mean->sum += more.sum;
+    mean->weight += more.weight;
+}
+
+static void span_join(Span *span, Span more)
+{
+    span_add(span, more.least);
+    span_add(span, more.most);
+}
+
+static void join_times(Pool *pool, const Pool *later)
+{
+    add_total_time(pool, later->time_us, later->time_basis);
+    pool->time_sum_error += later->time_sum_error;
+    span_join(&pool->time, later->time);
+    if (!known(later->first_time_us))
+        return;
+    /* The later squares are about another first time. */
+    pool->first_time_us = known_or(pool->first_time_us, later->first_time_us);
+    double count = later->time_us.weight, shift = later->first_time_us - pool->first_time_us;
+    double excess = later->time_us.sum - count * later->first_time_us + later->time_sum_error;
+    pool->time_squares += later->time_squares + shift * (2 * excess + count * shift);
+}
+
+void pool_join(Pool *pool, const Pool *later)
+{
+    pool->launches += later->launches;
+    pool->notes_of_any |= later->notes_of_any;
+    pool->notes_of_all &= later->notes_of_all;
+    join_times(pool, later);
+    span_join(&pool->blocks, later->blocks);
+    span_join(&pool->threads, later->threads);
+    mean_join(&pool->copy_bytes, later->copy_bytes);
+    mean_join(&pool->copy_gbs, later->copy_gbs);
+    for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
+        for (Level level = 0; level < LEVEL_COUNT; level++) {
+            figure_mean_join(&pool->bytes[level][direction], later->bytes[level][direction]);
+            figure_mean_join(&pool->gbs[level][direction], later->gbs[level][direction]);
+        }
+        figure_mean_join(&pool->efficiency_pct[direction], later->efficiency_pct[direction]);
+    }
+    figure_mean_join(&pool->dram_bytes, later->dram_bytes);
+    figure_mean_join(&pool->dram_gbs, later->dram_gbs);
+    span_join(&pool->raw_reads, later->raw_reads);
+    span_join(&pool->granule, later->granule);
+    mean_join(&pool->dram_pct, later->dram_pct);
+    mean_join(&pool->memory_pct, later->memory_pct);
+    mean_join(&pool->compute_pct, later->compute_pct);
+    mean_join(&pool->gflops, later->gflops);
+    mean_join(&pool->waves, later->waves);
+    take_words(pool, later->useful_definition, later->memory_source, later->compute_source);
 }
 
 static Notes pooled_notes(const Pool *pool)
@@ -128,22 +205,23 @@ static Notes pooled_notes(const Pool *pool)
 
 static void fill_estimate(const Pool *pool, Estimate *estimate)
 {
-    *estimate = (Estimate){.dram_bytes = figure_mean_of(&pool->dram_bytes),
-                           .dram_gbs = figure_mean_of(&pool->dram_gbs),
-                           .time_us = mean_of(pool->time_us),
-                           .time_basis = pool->time_basis,
-                           .useful_definition = pool->useful_definition,
-                           .raw_granule = common_value(pool->granule),
-                           .copy_bytes = mean_of(pool->copy_bytes),
-                           .copy_gbs = mean_of(pool->copy_gbs),
-                           .dram_pct = mean_of(pool->dram_pct),
-                           .memory_pct = mean_of(pool->memory_pct),
-                           .compute_pct = mean_of(pool->compute_pct),
-                           .gflops = mean_of(pool->gflops),
-                           .memory_source = pool->memory_source,
-                           .compute_source = pool->compute_source,
-                           .waves = mean_of(pool->waves),
-                           .notes = pooled_notes(pool)};
+    *estimate = (Estimate){
+        .dram_bytes = figure_mean_of(&pool->dram_bytes),
+        .dram_gbs = figure_mean_of(&pool->dram_gbs),
+        .time_us = mean_of((Mean){pool->time_us.sum + pool->time_sum_error, pool->time_us.weight}),
+        .time_basis = pool->time_basis,
+        .useful_definition = pool->useful_definition,
+        .raw_granule = common_value(pool->granule),
+        .copy_bytes = mean_of(pool->copy_bytes),
+        .copy_gbs = mean_of(pool->copy_gbs),
+        .dram_pct = mean_of(pool->dram_pct),
+        .memory_pct = mean_of(pool->memory_pct),
+        .compute_pct = mean_of(pool->compute_pct),
+        .gflops = mean_of(pool->gflops),
+        .memory_source = pool->memory_source,
+        .compute_source = pool->compute_source,
+        .waves = mean_of(pool->waves),
+        .notes = pooled_notes(pool)};
     for (Direction direction = READ; direction < DIRECTION_COUNT; direction++) {
         estimate->efficiency_pct[direction] = figure_mean_of(&pool->efficiency_pct[direction]);
         for (Level level = 0; level < LEVEL_COUNT; level++)

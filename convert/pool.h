@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     double launches;
     Mean time_us, copy_bytes, copy_gbs, dram_pct, memory_pct, compute_pct, gflops, waves;
-    double time_squares; /* about the first time, which keeps the digits */
+    double time_sum_error; /* what rounding took from that sum, whose mean has twelve digits */
+    double time_squares;   /* about the first time, which keeps the digits */
     double first_time_us;
     Span time, blocks, threads, raw_reads, granule;
     FigureMean bytes[LEVEL_COUNT][DIRECTION_COUNT], gbs[LEVEL_COUNT][DIRECTION_COUNT];
@@ -37,6 +38,8 @@ typedef struct {
 
 void pool_begin(Pool *pool);
 void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate);
+/* As if the launches of `later` had been added. */
+void pool_join(Pool *pool, const Pool *later);
 /* Sets the row's counts, times, shape and estimate. */
 void pool_fill(const Pool *pool, Row *row);
 

@@ -37,8 +37,6 @@ typedef struct {
     size_t counter_count;
 } Row;
 
-/* The calls come one at a time, but in a long run from another thread than the reader's, so they
- * must add no diagnostics. */
 typedef struct {
     void (*row)(void *context, const Row *row);
     /* Optional: a row for every launch as well, whatever the grouping, without steps. */

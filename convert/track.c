@@ -129,6 +129,58 @@ void track_end(Track *track, Diagnostics *diagnostics)
         if (message)
             message->count += track->first[index].launches - 1;
     }
+    track_free(track);
+}
+
+void track_free(Track *track)
+{
     map_free(&track->kernels, free_kernel);
     free(track);
+}
+
+Track *track_alike(const Track *track)
+{
+    Track *alike = memory_copy(track, sizeof *track);
+    alike->kernels = (Map){0};
+    memset(alike->first, 0, sizeof alike->first);
+    return alike;
+}
+
+bool track_can_join(const Track *track, const Track *later)
+{
+    for (size_t i = 0; i < later->kernels.count; i++) {
+        const Kernel *kernel = later->kernels.entries[i].value;
+        const Kernel *earlier = map_get(&track->kernels, kernel->symbol);
+        if (texture_use_matters(earlier ? earlier->facts.textures : (TextureUse){0},
+                                kernel->facts.textures))
+            return false;
+    }
+    /* The run's first counters reopen the survey. */
+    return later->survey.launches == track->survey.launches;
+}
+
+static void join_kernel(Track *track, const Kernel *later)
+{
+    MapEntry *entry = map_entry(&track->kernels, later->symbol, strlen(later->symbol));
+    Kernel *kernel = entry->value;
+    if (kernel)
+        texture_use_join(&kernel->facts.textures, later->facts.textures);
+    else
+        entry->value = memory_copy(
+            &(Kernel){entry->key, string_copy(later->name), later->selected, later->facts, NULL},
+            sizeof(Kernel));
+}
+
+void track_join(Track *track, const Track *later, size_t lines_before)
+{
+    for (size_t i = 0; i < later->kernels.count; i++)
+        join_kernel(track, later->kernels.entries[i].value);
+    for (NoteIndex index = 0; index < NOTE_COUNT; index++) {
+        if (!track->first[index].launches)
+            track->first[index].line = lines_before + later->first[index].line;
+        track->first[index].launches += later->first[index].launches;
+    }
+    RoleSet foreign = later->foreign_seen;
+    for (Role role; (role = roles_pop(&foreign)) != ROLE_NONE;)
+        roles_add(&track->foreign_seen, role);
 }

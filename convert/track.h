@@ -42,5 +42,13 @@ void track_settle(Track *track, const ConvertOptions *options);
 void track_tally(Track *track, const Launch *launch, Notes notes);
 /* Gives each message once, and frees the track. */
 void track_end(Track *track, Diagnostics *diagnostics);
+void track_free(Track *track);
+
+/* A track with the same survey and setting and no launches yet, for a later part of the run. */
+Track *track_alike(const Track *track);
+/* Whether the later launches were modelled as they would have been on `track` itself. */
+bool track_can_join(const Track *track, const Track *later);
+/* Adds the later kernels and tallies, whose lines were counted from after `lines_before`. */
+void track_join(Track *track, const Track *later, size_t lines_before);
 
 #endif

@@ -50,12 +50,9 @@ static void model_local(Work *work, Flows *flows, Direction direction)
         flows->local_misses[direction] = bytes_at(work, LEVEL_LOCAL, direction);
 }
 
-/* A kernel's code either reads textures or does not, but the display shares the texture units. */
 static Figure without_stray(Work *work, Figure bytes)
 {
-    const KernelFacts *facts = work->facts;
-    if (!(bytes.value > 0) || facts->without_texture < 8 * facts->with_texture ||
-        facts->without_texture < 8)
+    if (!(bytes.value > 0) || !texture_use_is_stray(work->facts->textures))
         return bytes;
     NOTE_THAT(work, STRAY_TEXTURE);
     return figure_assumed(0, 0, bytes.high);

@@ -5,7 +5,7 @@
 #include "devices/architecture.h"
 #include "devices/device.h"
 #include "models/estimate.h"
-#include "record/launch.h"
+#include "models/texture_use.h"
 
 /* Chips whose counters mean the same. */
 typedef enum {
@@ -49,7 +49,7 @@ typedef struct {
 /* Holds for all launches of one kernel. */
 typedef struct {
     Stated useful[DIRECTION_COUNT], flops;
-    size_t without_texture, with_texture; /* launches seen so far */
+    TextureUse textures;
 } KernelFacts;
 
 /* UNKNOWN if nothing was stated, or the launch's shape is needed and not logged. */

@@ -159,14 +159,3 @@ void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, doub
     survey_settle_base(survey, run, gb_base, setting);
     sort_roles(survey, setting);
 }
-
-void survey_kernel(KernelFacts *facts, const Launch *launch)
-{
-    double count =
-        known_or(launch_value(launch, ROLE_L2_TEX_READS), launch_value(launch, ROLE_TEX_MISSES));
-    if (known(count) && (launch_has(launch, ROLE_L2_TEX_READS) ||
-                         launch_value(launch, ROLE_SM_CTA_LAUNCHED) != 0)) {
-        facts->with_texture += count > 0;
-        facts->without_texture += count == 0;
-    }
-}

@@ -27,7 +27,5 @@ ScopeChoice survey_scope_shown(const Survey *survey);
 /* Fills in the part of `setting` below `word_size_stated`. `gb_base` is the user's, or UNKNOWN. */
 void survey_settle(const Survey *survey, const Run *run, ScopeChoice scope, double gb_base,
                    Setting *setting);
-/* Keeps count of what a kernel's launches show about its code. */
-void survey_kernel(KernelFacts *facts, const Launch *launch);
 
 #endif

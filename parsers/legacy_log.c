@@ -11,7 +11,7 @@
 
 #include "parsers/legacy_comment.h"
 #include "parsers/legacy_pairs.h"
-#include "parsers/legacy_table.h"
+#include "parsers/legacy_parts.h"
 
 enum { LINES_PROBED = 200 };
 
@@ -19,16 +19,11 @@ typedef struct {
     Legacy legacy;
     LegacyTable table;
     LegacyPairs pairs;
+    LegacyParts parts;
     Text header; /* as it stood, to know it again where pages or files were joined */
     bool in_pairs, has_body;
     size_t skipped, first_skipped;
 } Log;
-
-static bool is_blank(const char *line)
-{
-    return !char_is_letter(*line) && !char_is_digit(*line) && *line != '_' &&
-           !line[strspn(line, " \t,;|\">")];
-}
 
 static bool probe(const Source *source, const Catalogue *catalogue)
 {
@@ -43,7 +38,7 @@ static bool probe(const Source *source, const Catalogue *catalogue)
                 (legacy_starts_with_pair(line) && string_find_nocase(line, "method=[") &&
                  !strstr(line, "[ %")) ||
                 (first && legacy_is_bare_row(line));
-        first &= is_blank(line) || legacy_is_comment(line);
+        first &= legacy_is_blank(line) || legacy_is_comment(line);
     }
     lines_close(&lines);
     return found;
@@ -76,35 +71,11 @@ static void read_header(Log *log)
     log->has_body = true;
 }
 
-/* Whether the last cell that is filled holds only digits and marks, as no title or comment does. */
-static bool ends_in_number(const Lines *lines, char delimiter)
-{
-    const char *start = lines->text, *at = start + lines->length;
-    while (at > start && (at[-1] == delimiter || at[-1] == '"'))
-        at--;
-    if (at == start || !char_is_digit(at[-1]))
-        return false;
-    while (at > start && at[-1] != delimiter &&
-           (char_is_digit(at[-1]) || at[-1] == '.' || at[-1] == ',' || at[-1] == '"'))
-        at--;
-    return at > start && at[-1] == delimiter;
-}
-
-/* Rows far outnumber all else, so they are told apart by the cheapest test that will do. */
-static bool is_plainly_a_row(const Log *log)
-{
-    const Lines *lines = &log->legacy.lines;
-    const char *first = lines->text + (*lines->text == '"');
-    return log->table.delimiter && !log->in_pairs && log->legacy.rows > 0 && *first != '#' &&
-           !(first[0] == 'N' && first[1] == 'V') && ends_in_number(lines, log->table.delimiter) &&
-           !(lines->length == log->header.length && string_equal(lines->text, log->header.data));
-}
-
 static void read_line(Log *log)
 {
     Legacy *legacy = &log->legacy;
     const char *line = legacy->lines.text;
-    if (is_blank(line) || string_after(line, "sep="))
+    if (legacy_is_blank(line) || string_after(line, "sep="))
         return;
     if (legacy_is_comment(line)) {
         if (legacy_is_version_line(line))
@@ -156,11 +127,16 @@ void legacy_log_read(Reader *reader, const Source *source, const ProjectSession 
                           .launch = {.symbol = ""}}};
     size_t emitted = reader->emitted;
     lines_open(&log.legacy.lines, source, reader->diagnostics);
-    while (lines_next(&log.legacy.lines))
-        if (is_plainly_a_row(&log))
+    while (lines_next(&log.legacy.lines)) {
+        size_t before = reader->emitted;
+        if (log.legacy.rows && !log.in_pairs &&
+            legacy_is_plainly_a_row(&log.table, &log.legacy.lines))
             legacy_table_read_row(&log.table, &log.legacy);
         else
             read_line(&log);
+        if (reader->emitted > before && !log.in_pairs)
+            legacy_read_parts_if_due(&log.parts, &log.table, &log.legacy);
+    }
     report_outcome(&log, reader->emitted > emitted);
     end_body(&log);
     reader_end_run(reader);

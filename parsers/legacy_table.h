@@ -19,6 +19,9 @@ typedef struct {
     Text name;
 } LegacyTable;
 
+bool legacy_is_blank(const char *line);
+/* Rows far outnumber all else, so most are told apart by this cheap test. */
+bool legacy_is_plainly_a_row(const LegacyTable *table, const Lines *lines);
 bool legacy_is_header(const Catalogue *catalogue, const char *line);
 /* Whether the line is a row of the profiler's default columns: [timestamp,]method,gputime,cputime.
  */
@@ -33,6 +36,8 @@ bool legacy_names_total(const char *label);
 void legacy_table_read_header(LegacyTable *table, Legacy *legacy);
 void legacy_table_assume_header(LegacyTable *table, Legacy *legacy);
 void legacy_table_read_row(LegacyTable *table, Legacy *legacy);
+/* A table with the same header and no rows yet. */
+LegacyTable legacy_table_alike(const LegacyTable *table);
 void legacy_table_free(LegacyTable *table);
 
 #endif

@@ -6,11 +6,24 @@
 #include "base/source.h"
 #include "record/launch.h"
 
+typedef struct PartSink PartSink;
+
 typedef struct {
     void (*launch)(void *context, const Launch *launch);
     void (*end_run)(void *context, Run *run);
     void *context;
+    const PartSink *parts; /* optional */
 } LaunchSink;
+
+/* Takes further launches of the last one's run and device in parts. Calls come one at a time. */
+struct PartSink {
+    bool (*wanted)(void *context);
+    /* A sink for one part, which any thread may feed. Its lines are counted from its own start. */
+    LaunchSink (*begin)(void *context);
+    /* Adds the part's launches after all so far. If false, they must be emitted the usual way. */
+    bool (*join)(void *context, LaunchSink part, size_t lines_before);
+    void (*end)(LaunchSink part);
+};
 
 typedef struct {
     const Catalogue *catalogue;
@@ -18,6 +31,7 @@ typedef struct {
     LaunchSink sink;
     char decimal; /* the user's --decimal, or 0 */
     bool keep_readings;
+    size_t threads; /* for one long log; 0 is one for each core */
 
     Run *run;         /* the open run, or NULL */
     size_t emitted;   /* launches so far */

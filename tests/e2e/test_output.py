@@ -37,7 +37,7 @@ class Grouping(Case):
         self.assertEqual([r["launch"] for r in rows], [1, 3, 4])
 
     def test_a_long_run_keeps_its_order_and_sums(self):
-        count = 20000  # long enough for the second thread
+        count = 20000  # well past the look ahead
         log = SHAPES + "".join(f"k{i % 3},10,8,8,{i}\n" for i in range(count))
         rows = self.rows("-", stdin=log)
         for first, row in enumerate(rows):

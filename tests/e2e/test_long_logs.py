@@ -1,0 +1,127 @@
+"""A long table is read in parts on several threads, and gives what reading it in order gives."""
+
+import random
+import statistics
+
+from harness import Case
+
+HEAD = (
+    "# CUDA_PROFILE_LOG_VERSION 2.0\n# CUDA_DEVICE 0 Tesla C2050\n"
+    "method,gputime,cputime,gridsizeX,threadblocksizeX,sm_cta_launched,gld_request,"
+    "l1_global_load_hit,l1_global_load_miss,inst_issued,dram reads,l2 read texture requests,"
+    "memtransfersize\n"
+)
+FIRST_ROW_LINE = 4
+COUNT = 60000  # about four parts of 1 MiB
+
+
+def launches(count=COUNT):
+    draw = random.Random(5)
+    rows = []
+    for number in range(count):
+        time, seen = round(draw.uniform(900, 2000) + number / 50, 3), draw.randint(40, 46)
+        counts = [
+            seen,
+            seen * 90,
+            draw.randint(0, 99),
+            seen * 80,
+            99999,
+            draw.randint(1, 10**6),
+            0,
+        ]
+        if number % 10:
+            name, grid = f"_Z7kernel{draw.randrange(4)}Pf", draw.choice([600, 610])
+            rows.append([name, time, 5.5, grid, 256, *counts, ""])
+        else:
+            rows.append([draw.choice(["memcpyHtoD", "memcpyDtoH"]), time, 5.5, *[""] * 9, number])
+    return rows
+
+
+def table(rows, head=HEAD):
+    return head + "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+class LongLogs(Case):
+    def setUp(self):
+        super().setUp()
+        self.launches = launches()
+
+    def convert(self, log, *options, status=0):
+        """The rows, held to those of --show-counters, which takes every launch in order."""
+        path = self.write("long.csv", log)
+        in_order = {}
+        for row in self.rows(path, "--show-counters", *options, status=status):
+            key = row["session"], row["symbol"], row["blocks"]
+            in_order[key] = {k: v for k, v in row.items() if not k.startswith("counter")}
+        messages = self.stderr
+        rows = self.rows(path, *options, status=status)
+        self.assertEqual((rows, self.stderr), (list(in_order.values()), messages))
+        return {row["symbol"]: row for row in rows}
+
+    def test_means_extremes_and_deviation(self):
+        rows = self.convert(table(self.launches))
+        self.assertEqual(len(rows), 6)
+        for name, row in rows.items():
+            own = [launch for launch in self.launches if launch[0] == name]
+            times = [launch[1] for launch in own]
+            self.assertEqual(row["launches"], len(own))
+            self.assertEqual((row["time_min_us"], row["time_max_us"]), (min(times), max(times)))
+            self.assert_near(row["time_us"], statistics.fmean(times), percent=1e-9)
+            self.assert_near(row["time_sd_us"], statistics.stdev(times), percent=1e-4)
+            if row["kind"] == "kernel":
+                sectors = sum(launch[10] for launch in own)
+                self.assertEqual(row["dram_read_bytes"], round(32 * sectors / len(own)))
+                self.assert_near(row["dram_read_gbs"], 32 * sectors / sum(times) / 1e3, 1e-4)
+
+    def test_by_config_quoted_and_with_crlf(self):
+        log = table([[f'"{cell}"' for cell in row] for row in self.launches]).replace("\n", "\r\n")
+        self.assertEqual(len(self.convert(log, "--by", "config")), 6)
+
+    def test_a_late_kernel_its_patterns_and_the_line_of_its_warning(self):
+        for late in 45001, 59001:
+            self.launches[late][:2] = "late", 0.01
+        options = "--kernel", "late", "--useful", "late=8,4"
+        (row,) = self.convert(table(self.launches), *options).values()
+        self.assertEqual((row["launches"], row["useful_read_bytes"]), (2, 8))
+        self.assertRegex(self.stderr, rf":{FIRST_ROW_LINE + 45001}: warning: .*peak.*\(2 times\)")
+        self.assertNotIn("matches no kernel", self.stderr)
+
+    def test_a_bad_row_far_down(self):
+        self.launches[41001][1] = "x"
+        rows = self.convert(table(self.launches), status=1)
+        self.assertEqual(sum(row["launches"] for row in rows.values()), COUNT - 1)
+        self.assertIn(f":{FIRST_ROW_LINE + 41001}: error: gputime 'x'", self.stderr)
+
+    def test_a_total_of_all_the_rows(self):
+        total = ["Total", round(sum(row[1] for row in self.launches), 3), *[1] * 11]
+        self.assertNotIn("Total", self.convert(table([*self.launches, total])))
+
+    def test_a_second_log_from_another_device(self):
+        other = HEAD.replace("Tesla C2050", "GeForce GTX 480")
+        self.convert(table(self.launches[:40000]) + table(self.launches[40000:], other))
+        counts = {"Tesla C2050": 0, "GeForce GTX 480": 0}
+        for row in self.rows(self.folder / "long.csv"):
+            counts[row["device"]] += row["launches"]
+        self.assertEqual(list(counts.values()), [40000, COUNT - 40000])
+
+    def test_counters_that_turn_up_late_settle_the_scope(self):
+        times_only = [["k", 5.5, 5.5, 600, 256, *[""] * 7, 0]] * (2 * COUNT)
+        whole_device = ["late", 900, 5.5, 600, 256, 600, 4800, 0, 4800, 99999, 19200, 0, ""]
+        row = self.convert(table(times_only + [whole_device] * 9))["late"]
+        self.assertEqual(row["raw_read_bytes"], 4800 * 128)
+
+    def test_stray_texture_reads_are_judged_by_all_launches_before(self):
+        for number, launch in enumerate(self.launches):
+            if launch[0] == "_Z7kernel0Pf" and number > 100:
+                launch[0] = "_Z7kernel1Pf"
+        self.launches[50001][0], self.launches[50001][11] = "_Z7kernel0Pf", 10**6
+        self.assert_note(self.convert(table(self.launches))["_Z7kernel0Pf"], "stray-texture")
+
+    def test_the_number_of_threads_changes_nothing(self):
+        log = self.write("long.csv", table(self.launches))
+        summaries = []
+        for jobs in 1, 5:
+            self.run_program("batch", log, "-o", self.folder / str(jobs), "-j", jobs)
+            summaries.append((self.folder / str(jobs) / "summary.csv").read_text())
+        self.assertEqual(len(summaries[0].splitlines()), 7)
+        self.assertEqual(*summaries)
