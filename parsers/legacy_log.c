@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "parsers/legacy_comment.h"
+#include "parsers/legacy_line.h"
 #include "parsers/legacy_pairs.h"
 #include "parsers/legacy_parts.h"
 
@@ -130,7 +131,7 @@ void legacy_log_read(Reader *reader, const Source *source, const ProjectSession 
     while (lines_next(&log.legacy.lines)) {
         size_t before = reader->emitted;
         if (log.legacy.rows && !log.in_pairs &&
-            legacy_is_plainly_a_row(&log.table, &log.legacy.lines))
+            legacy_is_plainly_a_row(&log.legacy.lines, log.table.delimiter))
             legacy_table_read_row(&log.table, &log.legacy);
         else
             read_line(&log);

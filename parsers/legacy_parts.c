@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/jobs.h"
+#include "parsers/legacy_line.h"
 
 enum { PART_SIZE = 1024 * 1024, ROWS_BETWEEN_TRIES = 4096, MOST_THREADS = 8 };
 
@@ -51,7 +52,7 @@ static bool read_line(Part *part)
     Legacy *legacy = &part->legacy;
     if (legacy_is_blank(legacy->lines.text))
         return true;
-    if (!legacy_is_plainly_a_row(&part->table, &legacy->lines))
+    if (!legacy_is_plainly_a_row(&legacy->lines, part->table.delimiter))
         return false;
     legacy_table_read_row(&part->table, legacy);
     return !part->diagnostics.count && !legacy_names_total(legacy->launch.symbol);

@@ -14,33 +14,6 @@
 #include "parsers/legacy_plain_row.h"
 #include "parsers/legacy_row.h"
 
-bool legacy_is_blank(const char *line)
-{
-    return !char_is_letter(*line) && !char_is_digit(*line) && *line != '_' &&
-           !line[strspn(line, " \t,;|\">")];
-}
-
-/* Whether the last cell that is filled holds only digits and marks, as no title or comment does. */
-static bool ends_in_number(const Lines *lines, char delimiter)
-{
-    const char *start = lines->text, *at = start + lines->length;
-    while (at > start && (at[-1] == delimiter || at[-1] == '"'))
-        at--;
-    if (at == start || !char_is_digit(at[-1]))
-        return false;
-    while (at > start && at[-1] != delimiter &&
-           (char_is_digit(at[-1]) || at[-1] == '.' || at[-1] == ',' || at[-1] == '"'))
-        at--;
-    return at > start && at[-1] == delimiter;
-}
-
-bool legacy_is_plainly_a_row(const LegacyTable *table, const Lines *lines)
-{
-    const char *first = lines->text + (*lines->text == '"');
-    return table->delimiter && *first != '#' && !(first[0] == 'N' && first[1] == 'V') &&
-           ends_in_number(lines, table->delimiter);
-}
-
 int legacy_open_brackets(const char *name)
 {
     int depth = 0;

@@ -19,9 +19,6 @@ typedef struct {
     Text name;
 } LegacyTable;
 
-bool legacy_is_blank(const char *line);
-/* Rows far outnumber all else, so most are told apart by this cheap test. */
-bool legacy_is_plainly_a_row(const LegacyTable *table, const Lines *lines);
 bool legacy_is_header(const Catalogue *catalogue, const char *line);
 /* Whether the line is a row of the profiler's default columns: [timestamp,]method,gputime,cputime.
  */

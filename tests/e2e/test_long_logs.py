@@ -105,10 +105,11 @@ class LongLogs(Case):
         self.assertEqual(list(counts.values()), [40000, COUNT - 40000])
 
     def test_counters_that_turn_up_late_settle_the_scope(self):
-        times_only = [["k", 5.5, 5.5, 600, 256, *[""] * 7, 0]] * (2 * COUNT)
+        times_only = [["k", 5.5, 5.5, 600, 256, *[""] * 8]] * (2 * COUNT)
         whole_device = ["late", 900, 5.5, 600, 256, 600, 4800, 0, 4800, 99999, 19200, 0, ""]
         row = self.convert(table(times_only + [whole_device] * 9))["late"]
         self.assertEqual(row["raw_read_bytes"], 4800 * 128)
+        self.assert_note(row, "aggregate")
 
     def test_stray_texture_reads_are_judged_by_all_launches_before(self):
         for number, launch in enumerate(self.launches):
