@@ -7,36 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/scratch.h"
 #include "base/text.h"
 #include "base/unpack.h"
 #include "base/wide_text.h"
-
-int spool_create(void)
-{
-    const char *folder = getenv("TMPDIR");
-    char *path = string_format("%s/cprofconv-XXXXXX", folder && *folder ? folder : "/tmp");
-    int descriptor = mkstemp(path);
-    int cause = errno;
-    if (descriptor >= 0)
-        unlink(path);
-    free(path);
-    errno = cause;
-    return descriptor;
-}
-
-bool spool_write(int descriptor, const void *bytes, size_t length)
-{
-    for (const char *at = bytes; length;) {
-        ssize_t written = write(descriptor, at, length);
-        if (written < 0 && errno != EINTR)
-            return false;
-        if (written > 0) {
-            at += written;
-            length -= (size_t)written;
-        }
-    }
-    return true;
-}
 
 static bool copy_bytes(int from, int to)
 {

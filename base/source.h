@@ -28,8 +28,4 @@ off_t source_size(const Source *source);
 bool source_is_binary(const Source *source);
 void source_close(Source *source);
 
-/* A nameless scratch file under $TMPDIR; -1 with errno on failure. */
-int spool_create(void);
-bool spool_write(int descriptor, const void *bytes, size_t length);
-
 #endif

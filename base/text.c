@@ -153,6 +153,12 @@ static bool is_no_break_space(const char *at)
     return at[0] == '\xc2' && at[1] == '\xa0';
 }
 
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
 char *string_trim(char *string)
 {
     while (char_is_blank(*string) || is_no_break_space(string))

@@ -42,6 +42,8 @@ const char *string_after_nocase(const char *string, const char *prefix);
 const char *string_find_nocase(const char *string, const char *part);
 bool string_ends_with(const char *string, const char *suffix);
 bool string_ends_with_nocase(const char *string, const char *suffix);
+/* What follows the last slash, if there is one. */
+const char *path_name(const char *path);
 /* Cuts blanks and no-break spaces from both ends, in place. */
 char *string_trim(char *string);
 /* Returns the field at `*rest`, ended in place at `separator`; `*rest` is NULL after the last. */

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/gzip.h"
+#include "base/scratch.h"
 #include "base/source.h"
 #include "base/text.h"
 

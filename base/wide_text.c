@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "base/scratch.h"
 #include "base/source.h"
 
 enum { UNMARKED_EVIDENCE = 32, BLOCK_SIZE = 16 * 1024 };

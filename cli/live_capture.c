@@ -6,13 +6,13 @@
 #include <unistd.h>
 
 #include "base/output_file.h"
+#include "base/scratch.h"
 #include "cli/compare_options.h"
 #include "cli/live.h"
 #include "cli/live_outputs.h"
 #include "cli/reporting.h"
 #include "convert/convert.h"
 #include "live/ncu.h"
-#include "live/scratch.h"
 #include "reports/compare.h"
 
 typedef struct {

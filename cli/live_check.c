@@ -5,11 +5,11 @@
 #include <sys/stat.h>
 
 #include "base/output_file.h"
+#include "base/scratch.h"
 #include "cli/live.h"
 #include "cli/live_outputs.h"
 #include "live/check_capture.h"
 #include "live/report.h"
-#include "live/scratch.h"
 
 static bool capture_into(Live *live, const char *folder)
 {

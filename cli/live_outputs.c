@@ -14,16 +14,10 @@ static bool is_no_file(const char *path)
     return string_equal(path, "-") || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-static const char *name_in(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Also for files that do not exist yet. */
 static bool same_place(const char *a, const char *b)
 {
-    const char *name_a = name_in(a), *name_b = name_in(b);
+    const char *name_a = path_name(a), *name_b = path_name(b);
     char *folder_a = string_format("%.*s.", (int)(name_a - a), a);
     char *folder_b = string_format("%.*s.", (int)(name_b - b), b);
     const bool same =

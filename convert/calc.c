@@ -3,14 +3,13 @@
 #include <string.h>
 
 #include "convert/convert.h"
-#include "parsers/columns.h"
 
 /* Derived metrics came with nvprof; the older profilers logged events, and rates of their own. */
 static bool is_metric(const Counter *counter)
 {
     return (counter_dimension(counter) != DIMENSION_NONE && counter->first_cc >= 20) ||
-           string_ends_with(counter->name, "_transactions") ||
-           string_after(counter->unit, "level") || string_after(counter->unit, "operation");
+           string_ends_with(counter->name, "_transactions") || counter->kind == COUNTER_LEVEL ||
+           counter->kind == COUNTER_OPERATIONS;
 }
 
 static int named_cc(const ConvertOptions *options)

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "convert/calc_value.h"
-#include "parsers/columns.h"
+#include "parsers/titles.h"
 
 /* As string_key writes them. The first of each is the one that messages use. */
 static const char *const field_keys[TYPED_COUNT] = {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/labels.h"
 #include "parsers/ncu_metric.h"
 
 typedef struct {
@@ -164,7 +165,7 @@ static const char *check_counter(const Counter *counter, const Value *value)
     bool bare = !*value->unit_text;
     switch (counter_dimension(counter)) {
     case DIMENSION_RATE:
-        if (!string_after(counter->unit, "byte"))
+        if (counter->kind != COUNTER_BYTE_RATE)
             return "this is a rate of sectors; add its unit, such as sector/ns";
         return is(value, DIMENSION_RATE) ? NULL : "this is a rate; add its unit, such as GB/s";
     case DIMENSION_PERCENT:
@@ -175,7 +176,7 @@ static const char *check_counter(const Counter *counter, const Value *value)
         return bare || is(value, DIMENSION_BYTES) ? NULL
                                                   : "this is bytes; write it as 4096 or 64MB";
     default:
-        if (string_after(counter->unit, "level") && value->number > 10)
+        if (counter->kind == COUNTER_LEVEL && value->number > 10)
             return "this is a level; give a number from 0 to 10";
         return bare ? NULL : "this is a plain count; give it as it was logged, with no unit";
     }

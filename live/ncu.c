@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/output_file.h"
-#include "live/scratch.h"
+#include "base/scratch.h"
 
 static const char BYTE_METRICS[] = "gpu__time_duration.sum,"
                                    "smsp__sass_data_bytes_mem_global_op_ld.sum,"

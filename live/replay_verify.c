@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/output_file.h"
+#include "base/scratch.h"
 #include "live/comparison.h"
 #include "live/ncu.h"
 #include "live/own_log.h"
-#include "live/scratch.h"
 
 /* The same program reads them back, so they go as they lie in memory. */
 static bool save_stand_ins(const Replay *replay, const char *path, Diagnostics *diagnostics)

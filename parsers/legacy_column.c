@@ -93,7 +93,7 @@ static Dimension dimension_of(const LegacyColumn *column)
     if (column->kind == COLUMN_GPU_TIME || column->kind == COLUMN_CPU_TIME ||
         column->kind == COLUMN_START)
         return DIMENSION_TIME;
-    if (column->counter.counter && strcmp(column->counter.counter->unit, "bytes a second") == 0)
+    if (column->counter.counter && column->counter.counter->kind == COUNTER_BYTE_RATE)
         return DIMENSION_RATE;
     return column->kind == COLUMN_COPY_SIZE ? DIMENSION_BYTES : DIMENSION_NONE;
 }

@@ -77,12 +77,6 @@ static void settle_direction(Legacy *legacy)
     memcpy(legacy->launch.direction, direction, strlen(direction) + 1);
 }
 
-static bool adds_up(const Counter *counter)
-{
-    return counter && strcmp(counter->unit, "bytes a second") != 0 &&
-           strcmp(counter->unit, "%") != 0 && strcmp(counter->unit, "ratio") != 0;
-}
-
 static void settle_summary(Legacy *legacy)
 {
     Launch *launch = &legacy->launch;
@@ -99,10 +93,11 @@ static void settle_summary(Legacy *legacy)
     launch->time_us /= calls;
     RoleSet left = launch->present;
     for (Role role; (role = roles_pop(&left)) != ROLE_NONE;)
-        if (role == ROLE_COPY_BYTES || adds_up(legacy->reader->catalogue->roles[role].counter))
+        if (role == ROLE_COPY_BYTES ||
+            counter_adds_up(legacy->reader->catalogue->roles[role].counter))
             launch->value[role] /= calls;
     for (size_t i = 0; i < launch->reading_count; i++)
-        if (adds_up(launch->readings[i].counter))
+        if (counter_adds_up(launch->readings[i].counter))
             launch->readings[i].value /= calls;
 }
 

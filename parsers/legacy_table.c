@@ -10,9 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "parsers/columns.h"
 #include "parsers/legacy_plain_row.h"
 #include "parsers/legacy_row.h"
+#include "parsers/titles.h"
 
 int legacy_open_brackets(const char *name)
 {
@@ -85,8 +85,7 @@ static bool read_cells(LegacyTable *table, Legacy *legacy)
         return false;
     }
     if (table->time < table->count && is_total_row(table, legacy)) {
-        diag_note(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line,
-                  "this row is a total of the others and is left out");
+        note_total_row(legacy->reader->diagnostics, legacy->source->name, legacy->launch.line);
         return false;
     }
     if (cells->count != table->count && table->delimiter == ',')

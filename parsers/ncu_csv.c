@@ -11,8 +11,10 @@
  */
 #include <string.h>
 
+#include "parsers/labels.h"
 #include "parsers/ncu_launch.h"
 #include "parsers/ncu_survey.h"
+#include "parsers/pasted_lines.h"
 
 /* Below the first line, a header counts only with a row: scripts and prose quote headers too. */
 static bool is_ncu_line(void *table, Lines *lines)

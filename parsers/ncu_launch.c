@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/labels.h"
+#include "parsers/spread.h"
+#include "parsers/titles.h"
+
 enum { MOST_TRACKED_IDS = 1 << 26 };
 
 static void emit(NcuLaunches *launches)

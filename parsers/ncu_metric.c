@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/labels.h"
+#include "parsers/titles.h"
+
 static const char *const target_keys[TARGET_COUNTER] = {
     [TARGET_TIME] = "gputimedurationsum gputimedurationavg gputimeduration duration",
     [TARGET_BLOCKS] = "launchgridsize gridsize",
@@ -58,14 +61,14 @@ static NcuUnit unit_from(const char *text)
 
 static bool unit_fits(const Counter *counter, NcuUnit unit)
 {
-    if (strcmp(counter->unit, "bytes a sector") == 0)
+    if (counter->kind == COUNTER_BYTES_A_SECTOR)
         return !unit.per_second && unit.dimension != DIMENSION_PERCENT;
     if (counter->role == ROLE_CYCLE_RATE)
         return unit.per_second || unit.dimension == DIMENSION_HERTZ;
     Dimension wanted = counter_dimension(counter);
     if (wanted != DIMENSION_RATE)
         return unit.dimension == wanted && !unit.per_second && !unit.per_other;
-    bool of_bytes = string_after(counter->unit, "byte") != NULL;
+    bool of_bytes = counter->kind == COUNTER_BYTE_RATE;
     return unit.per_second && unit.dimension == (of_bytes ? DIMENSION_BYTES : DIMENSION_NONE);
 }
 

@@ -2,7 +2,7 @@
 #ifndef PARSERS_NCU_METRIC_H
 #define PARSERS_NCU_METRIC_H
 
-#include "parsers/columns.h"
+#include "parsers/reader.h"
 
 typedef enum {
     TARGET_TIME,

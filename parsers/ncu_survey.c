@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "parsers/ncu_metric.h"
+#include "parsers/pasted_lines.h"
+#include "parsers/titles.h"
 
 enum { ENOUGH_VOTES = 200 };
 
@@ -126,6 +128,8 @@ static void take_line(Surveyor *surveyor, const Lines *before, Lines *lines)
     NcuLine kind = ncu_table_row(&surveyor->table, lines);
     if (kind == NCU_ROW)
         take_row(surveyor, before, line);
+    else if (kind == NCU_TOTAL_ROW)
+        note_total_row(surveyor->diagnostics, surveyor->source->name, line);
     else if (kind == NCU_DAMAGED_ROW)
         diag_error(surveyor->diagnostics, surveyor->source->name, line,
                    "this row is cut short or does not fit its header, so it is left out; export "

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "parsers/pasted_lines.h"
+
 static const char *const field_keys[NCU_FIELD_COUNT] = {
     [NCU_ID] = "id",
     [NCU_PROCESS] = "processid",
@@ -120,9 +122,10 @@ NcuLine ncu_table_row(NcuTable *table, Lines *lines)
         lines->unfinished && char_is_digit(lines->text[0]) && strchr(lines->text, table->delimiter);
     if (cells_split_record(&table->row, lines, table->delimiter) != CELLS_OK)
         return quoted_number || last_number ? NCU_DAMAGED_ROW : NCU_OTHER_LINE;
+    if (table->row.count > 1 && !is_count(ncu_cell(table, NCU_ID)) &&
+        (is_total(cell_at(&table->row, 0)) || is_total(ncu_cell(table, NCU_KERNEL))))
+        return NCU_TOTAL_ROW;
     /* --print-details all puts small tables of its own between the rows. */
-    if (is_total(cell_at(&table->row, 0)) || is_total(ncu_cell(table, NCU_KERNEL)))
-        return NCU_OTHER_LINE;
     if (!starts_like_row(table))
         return quoted_number && (lines->unfinished || is_count(ncu_cell(table, NCU_PROCESS)))
                    ? NCU_DAMAGED_ROW

@@ -2,7 +2,8 @@
 #ifndef PARSERS_NCU_TABLE_H
 #define PARSERS_NCU_TABLE_H
 
-#include "parsers/columns.h"
+#include "parsers/reader.h"
+#include "parsers/titles.h"
 
 typedef enum {
     NCU_ID,
@@ -36,7 +37,7 @@ typedef struct {
     Cells titles, units, row;
 } NcuTable;
 
-typedef enum { NCU_OTHER_LINE, NCU_ROW, NCU_DAMAGED_ROW } NcuLine;
+typedef enum { NCU_OTHER_LINE, NCU_ROW, NCU_DAMAGED_ROW, NCU_TOTAL_ROW } NcuLine;
 
 /* True if the line is a header; the table then stands for it and for its unit row. */
 bool ncu_table_header(NcuTable *table, const Lines *lines);

@@ -4,6 +4,8 @@
 
 #include "parsers/nvprof_table.h"
 #include "parsers/nvprof_text.h"
+#include "parsers/pasted_lines.h"
+#include "parsers/titles.h"
 
 /* nvprof's titles, then nvvp's, then those of 'nsys stats --report cuda_gpu_trace'. */
 static const char *const field_keys[FIELD_COUNT] = {

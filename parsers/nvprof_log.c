@@ -15,9 +15,11 @@
  */
 #include <string.h>
 
+#include "parsers/labels.h"
 #include "parsers/nvprof_scan.h"
 #include "parsers/nvprof_summary.h"
 #include "parsers/nvprof_trace.h"
+#include "parsers/pasted_lines.h"
 
 enum { ROWS_THAT_VOTE = 2000 };
 
@@ -155,6 +157,8 @@ static void take_line(Log *log)
     Lines *lines = &log->scan.lines;
     NvprofRow row = {log->reader, table, log->decimal, lines->number, lines->unfinished, false};
     TableLine kind = nvprof_table_line(table, lines);
+    if (kind == LINE_TOTAL)
+        note_total_row(log->reader->diagnostics, lines->source->name, row.line);
     if (kind == LINE_DAMAGED_ROW)
         diag_error(log->reader->diagnostics, lines->source->name, row.line,
                    "this row is cut short or does not fit its header, so it is left out; restore "

@@ -4,6 +4,8 @@
 #include "parsers/nvprof_table.h"
 #include "parsers/nvprof_text.h"
 #include "parsers/nvprof_value.h"
+#include "parsers/pasted_lines.h"
+#include "parsers/titles.h"
 
 /* Text tables of counters name the device and the kernel on lines of their own. */
 static bool read_subheading(NvprofTable *table, char *line)
@@ -89,7 +91,7 @@ static TableLine judge(const NvprofTable *table, const Lines *lines)
     double number = 0;
     bool named = *subject && *subject != '-' && !quantity_parse(subject, '.', &number, &(Unit){0});
     if (is_total(subject) || is_total(cell_at(&table->row, 0)))
-        return LINE_OTHER;
+        return numbers && (table->unbroken || table->delimiter) ? LINE_TOTAL : LINE_OTHER;
     if (table->row.count >= table->needed && !*subject && numbers >= 2 && table->unbroken)
         return LINE_DAMAGED_ROW;
     if (table->row.count >= table->needed && named) {

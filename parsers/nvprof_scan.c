@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/pasted_lines.h"
+#include "parsers/titles.h"
+
 enum { ROWS_TO_JUDGE_BY = 64, MISSING_NAMES_SHOWN = 4 };
 
 void nvprof_scan_open(NvprofScan *scan, const Source *source, Diagnostics *diagnostics)

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/labels.h"
+#include "parsers/spread.h"
+
 typedef struct Entry {
     Launch launch;
     Map values;          /* of Value, by the counter's name */

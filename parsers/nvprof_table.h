@@ -2,7 +2,8 @@
 #ifndef PARSERS_NVPROF_TABLE_H
 #define PARSERS_NVPROF_TABLE_H
 
-#include "parsers/columns.h"
+#include "parsers/reader.h"
+#include "parsers/titles.h"
 
 typedef enum {
     TABLE_OTHER, /* none, or one that holds no launches, such as unified memory's */
@@ -83,7 +84,7 @@ typedef struct {
     Text scratch, first_cell;
 } NvprofTable;
 
-typedef enum { LINE_OTHER, LINE_ROW, LINE_DAMAGED_ROW } TableLine;
+typedef enum { LINE_OTHER, LINE_ROW, LINE_DAMAGED_ROW, LINE_TOTAL } TableLine;
 
 /* True if the line is a header; the table then stands for it. */
 bool nvprof_table_header(NvprofTable *table, const Lines *lines);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "parsers/nvprof_value.h"
+#include "parsers/titles.h"
 
 enum { MOST_WORDS_IN_A_CELL = 32, UNIT_SEPARATOR = '\x1f' };
 

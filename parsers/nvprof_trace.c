@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/labels.h"
+
 /* Text traces cut a device's label to 15 characters, and a kernel's name to 20 or fewer. */
 enum { SHORTEST_CUT_DEVICE = 14, SHORTEST_CUT_KERNEL = 15 };
 

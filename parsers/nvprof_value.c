@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "parsers/titles.h"
+
 bool nvprof_is_level(const char *cell)
 {
     static const char *const levels[] = {"Idle", "Low", "Mid", "High", "Max"};
@@ -110,7 +112,7 @@ Value row_counter(NvprofRow *row, const char *name, const Counter *counter, cons
     if (dimension == DIMENSION_BYTES && value.unit.dimension == DIMENSION_NONE)
         dimension = DIMENSION_NONE;
     /* One launch's count has no fraction: the mark in it groups thousands, against the file's. */
-    if (dimension == DIMENSION_NONE && !string_after(counter->unit, "ratio") &&
+    if (dimension == DIMENSION_NONE && counter->kind != COUNTER_RATIO &&
         !table_has(row->table, FIELD_CALLS) && value.number > floor(value.number))
         value = without_number(VALUE_BAD);
     return checked(row, value, dimension, name, cell);
@@ -138,10 +140,9 @@ Value instances_whole(const Instances *instances, const Counter *counter, Launch
     if (!instances->count)
         return without_number(VALUE_ABSENT);
     Value whole = instances->sum;
-    bool share =
-        whole.unit.dimension == DIMENSION_PERCENT ||
-        (counter && (counter_dimension(counter) == DIMENSION_PERCENT ||
-                     string_after(counter->unit, "ratio") || string_after(counter->unit, "level")));
+    bool share = whole.unit.dimension == DIMENSION_PERCENT ||
+                 (counter && (counter->kind == COUNTER_PERCENT || counter->kind == COUNTER_RATIO ||
+                              counter->kind == COUNTER_LEVEL));
     if (share)
         whole.number /= (double)instances->count;
     else if (counter_has_role(counter))

@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/scratch.h"
 #include "base/source.h"
 
 enum { PACKED_BLOCK = 16 * 1024, UNPACKED_BLOCK = 64 * 1024, GZIP_WINDOW = 16 + MAX_WBITS };

@@ -21,15 +21,9 @@ static bool probe(const Source *source, const Catalogue *catalogue)
     return false;
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static char *beside(const char *path, const char *name)
 {
-    return string_format("%.*s%s", (int)(base_name(path) - path), path, name);
+    return string_format("%.*s%s", (int)(path_name(path) - path), path, name);
 }
 
 /* The project's name without its extension, or without ".cvp.gz". */
@@ -48,7 +42,7 @@ static int stem_length(const char *name)
 static char *file_name(const Source *project, const ProjectSession *session, int number,
                        bool is_device)
 {
-    const char *name = base_name(project->path ? project->path : "PROJECT");
+    const char *name = path_name(project->path ? project->path : "PROJECT");
     return string_format("%.*s_%s_%s_%d.csv", stem_length(name), name,
                          session->name ? session->name : "", is_device ? "Device" : "Context",
                          number);
@@ -95,7 +89,7 @@ static char *find_session_file(const Source *project, const ProjectSession *sess
     }
     /* The first XML projects knew one device and left it out of the name. */
     if (project->path && !found && !session->device_count && session->name) {
-        const char *name = base_name(project->path);
+        const char *name = path_name(project->path);
         char *wanted = string_format("%.*s_%s.csv", stem_length(name), name, session->name);
         found = find_entry(project->path, wanted);
         free(wanted);

@@ -37,14 +37,38 @@ static int cc_at(const char *text)
     return number_scan(text, '.', &cc) ? (int)lround(cc * 10) : CC_LATEST;
 }
 
-/* From a logged number to its role's: a percentage, or bytes a second. */
-static double factor_of(const char *unit)
+/* Any other unit names a thing that is counted. */
+static const struct {
+    const char *unit;
+    Dimension dimension;
+    double factor; /* to the role's unit: a percentage, or bytes a second */
+} kinds[] = {[COUNTER_EVENTS] = {"", DIMENSION_NONE, 1},
+             [COUNTER_OPERATIONS] = {"operation", DIMENSION_NONE, 1},
+             [COUNTER_BYTES] = {"byte", DIMENSION_BYTES, 1},
+             [COUNTER_BYTE_RATE] = {"bytes a second", DIMENSION_RATE, 1},
+             [COUNTER_SECTOR_RATE] = {"sectors a second", DIMENSION_RATE, 32},
+             [COUNTER_CYCLE_RATE] = {"cycles a second", DIMENSION_RATE, 1},
+             [COUNTER_PERCENT] = {"%", DIMENSION_PERCENT, 1},
+             [COUNTER_LEVEL] = {"level of 0 to 10", DIMENSION_NONE, 10},
+             [COUNTER_RATIO] = {"ratio", DIMENSION_NONE, 1},
+             [COUNTER_BYTES_A_SECTOR] = {"bytes a sector", DIMENSION_NONE, 100.0 / 32}};
+
+static CounterKind kind_of(const char *unit)
 {
-    if (strcmp(unit, "bytes a sector") == 0)
-        return 100.0 / 32;
-    if (strcmp(unit, "sectors a second") == 0)
-        return 32;
-    return string_after(unit, "level") ? 10 : 1;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (strcmp(unit, kinds[i].unit) == 0)
+            return (CounterKind)i;
+    return COUNTER_EVENTS;
+}
+
+Dimension counter_dimension(const Counter *counter)
+{
+    return kinds[counter->kind].dimension;
+}
+
+bool counter_adds_up(const Counter *counter)
+{
+    return counter && counter->kind <= COUNTER_BYTES;
 }
 
 const char *scope_name(Scope scope)
@@ -72,7 +96,8 @@ static Counter counter_from(Catalogue *catalogue, char *const *field)
                        .last_cc = cc_at(dash ? dash + 1 : field[GENERATIONS]),
                        .scope = scope_named(catalogue, field[SCOPE_NAME]),
                        .unit = field[UNIT],
-                       .factor = factor_of(field[UNIT]),
+                       .kind = kind_of(field[UNIT]),
+                       .factor = kinds[kind_of(field[UNIT])].factor,
                        .spellings = field[SPELLINGS],
                        .ncu = field[NCU],
                        .meaning = field[MEANING]};

@@ -3,6 +3,7 @@
 #define RECORD_CATALOGUE_H
 
 #include "base/map.h"
+#include "base/units.h"
 #include "record/role.h"
 
 /* What a legacy profiler watched. nvprof and Nsight Compute give the whole GPU throughout. */
@@ -13,12 +14,27 @@ typedef enum {
     SCOPE_COUNT
 } Scope;
 
+/* What kind of number a counter is, which follows from its unit. */
+typedef enum {
+    COUNTER_EVENTS,
+    COUNTER_OPERATIONS,
+    COUNTER_BYTES,
+    COUNTER_BYTE_RATE,
+    COUNTER_SECTOR_RATE,
+    COUNTER_CYCLE_RATE,
+    COUNTER_PERCENT,
+    COUNTER_LEVEL, /* 0 to 10 */
+    COUNTER_RATIO,
+    COUNTER_BYTES_A_SECTOR
+} CounterKind;
+
 typedef struct {
     const char *name;
     Role role;
     int first_cc, last_cc; /* times ten; last_cc is CC_LATEST for a counter still in use */
     Scope scope;
-    const char *unit;      /* what one count is */
+    const char *unit; /* what one count is */
+    CounterKind kind;
     double factor;         /* from the logged number to the role's: 10 for a level of 0 to 10 */
     const char *spellings; /* joined by '|' */
     const char *ncu;       /* its Nsight Compute equivalent, or "" */
@@ -48,6 +64,16 @@ typedef struct {
 
 /* "sm", "tpc" or "gpu". */
 const char *scope_name(Scope scope);
+
+/* What a unit on the counter's values must measure. A rate of sectors is a rate too. */
+Dimension counter_dimension(const Counter *counter);
+/* Whether the values of several launches or units add up to the value of all. */
+bool counter_adds_up(const Counter *counter);
+
+static inline bool counter_has_role(const Counter *counter)
+{
+    return counter && counter->role != ROLE_NONE;
+}
 
 Catalogue *catalogue_load(void);
 /* Case, blanks and punctuation other than '%' are ignored. */

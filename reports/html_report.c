@@ -77,18 +77,12 @@ static void add_launch(void *context, const Row *launch)
         section_add_launch(section, launch);
 }
 
-static const char *without_folder(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static void write_link(FILE *stream, const Section *section)
 {
     fprintf(stream, "<li><a href=\"#run%zu\">", section->number);
     section_write_title(stream, section);
     fputs("</a> ", stream);
-    html_element(stream, "small", NULL, without_folder(section->file));
+    html_element(stream, "small", NULL, path_name(section->file));
     fputs("</li>\n", stream);
 }
 
@@ -112,7 +106,7 @@ static void end_run(void *context)
 static void write_opening(const Page *page, const Diagnostics *diagnostics)
 {
     const char *file = page->several_files ? NULL : page->first_file;
-    char *title = file ? string_format("Bandwidth report: %s", without_folder(file))
+    char *title = file ? string_format("Bandwidth report: %s", path_name(file))
                        : string_copy("Bandwidth report");
     html_page_begin(page->stream, title);
     free(title);

@@ -33,7 +33,5 @@ void destination_close(Destination *destination);
 
 /* Whether a batch has written to this folder. */
 bool is_destination(const char *path);
-/* Follows no link. */
-void remove_tree(const char *path);
 
 #endif

@@ -22,8 +22,7 @@ Entry *entries_add(Entries *entries, char *name)
 
 size_t entry_folder_length(const Entry *entry)
 {
-    const char *slash = strrchr(entry->name, '/');
-    return slash ? (size_t)(slash + 1 - entry->name) : 0;
+    return (size_t)(path_name(entry->name) - entry->name);
 }
 
 static int rank(char c)

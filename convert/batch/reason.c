@@ -8,10 +8,8 @@ enum { MOST_IN_A_REASON = 5 };
 static void add_message(Text *reason, const Diagnostic *item, const BatchResult *result)
 {
     text_add(reason, reason->length ? " | " : "");
-    if (item->file && strcmp(item->file, result->file) != 0) {
-        const char *slash = strrchr(item->file, '/');
-        text_printf(reason, "%s: ", slash ? slash + 1 : item->file);
-    }
+    if (item->file && strcmp(item->file, result->file) != 0)
+        text_printf(reason, "%s: ", path_name(item->file));
     if (item->line && result->kind != OUTCOME_FOREIGN)
         text_printf(reason, "line %zu: ", item->line);
     text_add(reason, item->message);

@@ -79,8 +79,8 @@ static bool create_outputs(const Worker *worker, Outputs *outputs, Diagnostics *
 
 static bool commit_outputs(Worker *worker, Outputs *outputs, Diagnostics *diagnostics)
 {
-    const char *name = outputs->names[0], *slash = strrchr(name, '/');
-    char *folder = string_format("%.*s", slash ? (int)(slash + 1 - name) : 0, name);
+    const char *name = outputs->names[0];
+    char *folder = string_format("%.*s", (int)(path_name(name) - name), name);
     bool done = string_equal(folder, worker->last_folder) ||
                 destination_make_way(worker->destination, folder, diagnostics);
     free(worker->last_folder);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/scratch.h"
 #include "convert/batch/claims.h"
 #include "convert/batch/members.h"
 #include "convert/batch/names.h"

@@ -109,3 +109,10 @@ class NsightCompute(Case):
         self.assertIn("no kernels", self.stderr)
         page = self.write("page", "==PROF== Disconnected from process 7\n    Section: Occupancy\n")
         self.assertIn("--csv", self.run_program(page, status=1).stderr)
+
+    def test_a_kernel_called_total_has_an_id_and_a_row_of_totals_has_none(self):
+        log = "ID,Kernel Name,Section Name,Metric Name,Metric Unit,Metric Value\n"
+        log += "0,Total,s,dram__bytes.sum,byte,6400\n,Total,,dram__bytes.sum,byte,6400\n"
+        (row,) = self.rows("-", stdin=log)
+        self.assertEqual((row["kernel"], row["launches"], row["dram_bytes"]), ("Total", 1, 6400))
+        self.assertIn(":3: note: this row is taken as a total", self.stderr)

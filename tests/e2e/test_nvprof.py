@@ -289,6 +289,7 @@ class Damage(Log):
     def test_a_row_of_totals_is_no_launch(self):
         log = fixture("details.csv") + "Total,402000000,1100000,4096,1,1,256,1,1,8,0,0,,,,,,,\n"
         self.assertEqual(len(self.convert(log)), 2)
+        self.assertIn(f":{len(log.splitlines())}: note: this row is taken as a total", self.stderr)
 
     def test_a_lost_unit_row_is_never_guessed(self):
         log = re.sub(r"(?m)^ms,us.*\n", "", fixture("trace.csv"))

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/packing.h"
+#include "base/scratch.h"
 #include "convert/batch/batch.h"
 #include "convert/batch/destination.h"
-#include "live/scratch.h"
 #include "reports/report.h"
 #include "tests/fuzz/harness.h"
 

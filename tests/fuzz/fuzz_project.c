@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "live/scratch.h"
+#include "base/scratch.h"
 #include "parsers/project.h"
 #include "parsers/project_xml.h"
 #include "tests/fuzz/harness.h"

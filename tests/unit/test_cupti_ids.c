@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "parsers/columns.h"
+#include "base/text.h"
 #include "parsers/cupti_ids.h"
 
 static void assert_sound(const CuptiTable *table, bool metrics)

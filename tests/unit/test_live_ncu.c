@@ -12,9 +12,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/scratch.h"
 #include "live/check_capture.h"
 #include "live/ncu.h"
-#include "live/scratch.h"
 
 #define ROWS "\"ID\",\"Kernel Name\"\n\"0\",\"saxpy\"\n"
 

@@ -1,0 +1,63 @@
+#include "parsers/labels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+double shape_size(const char *text)
+{
+    double size = 1;
+    size_t sides = 0;
+    for (text += strspn(text, "( "); char_is_digit(*text); text += strspn(text, ",; ")) {
+        double side = 0;
+        for (; char_is_digit(*text); text++)
+            side = side * 10 + (*text - '0');
+        size *= side;
+        sides++;
+    }
+    bool ended = !*text || strcmp(text, ")") == 0;
+    return sides == 3 && ended && size >= 1 && size < 1e20 ? size : UNKNOWN;
+}
+
+/* The number that fills `text` up to `end`, if it can be a device's index; else -1. */
+static int index_before(const char *text, const char *end)
+{
+    size_t digits = strspn(text, "0123456789");
+    return digits && digits <= 4 && strcmp(text + digits, end) == 0 ? (int)strtol(text, NULL, 10)
+                                                                    : -1;
+}
+
+LoggedDevice *device_labelled(Run *run, const char *label)
+{
+    /* A data frame writes the index 0 as 0.0. */
+    int index = index_before(label, string_ends_with(label, ".0") ? ".0" : "");
+    if (index >= 0)
+        return run_device(run, NULL, index);
+    const char *open = strrchr(label, '(');
+    index = open ? index_before(open + 1, ")") : -1;
+    if (index < 0)
+        return run_device(run, label, -1);
+    char *name = string_format("%.*s", (int)(open - label), label);
+    LoggedDevice *device = run_device(run, string_trim(name), index);
+    free(name);
+    return device;
+}
+
+bool reports_true_memory_clock(double cc)
+{
+    static const long tegra[] = {32, 53, 62, 72, 87, 101, 110};
+    for (size_t i = 0; known(cc) && i < COUNT_OF(tegra); i++)
+        if (lround(cc * 10) == tegra[i])
+            return false;
+    return true;
+}
+
+void run_number(Run *run, size_t index, size_t count)
+{
+    if (count < 2)
+        return;
+    char *label = string_format("run %zu", index + 1);
+    run->session = run_keep(run, label);
+    free(label);
+}

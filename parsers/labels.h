@@ -1,0 +1,16 @@
+/* How nvprof, nvvp and Nsight Compute describe a launch's shape, its device and its run. */
+#ifndef PARSERS_LABELS_H
+#define PARSERS_LABELS_H
+
+#include "record/launch.h"
+
+/* The product of "(256, 1, 1)" or "(256 1 1)"; UNKNOWN for anything else. */
+double shape_size(const char *text);
+/* The run's device for "Tesla K40c (0)", "Tesla K40c" or "0". */
+LoggedDevice *device_labelled(Run *run, const char *label);
+/* Tegra chips report a memory clock that is not their memory's. */
+bool reports_true_memory_clock(double cc);
+/* Names the run "run N" if its file holds several. */
+void run_number(Run *run, size_t index, size_t count);
+
+#endif

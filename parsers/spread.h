@@ -1,0 +1,10 @@
+/* Notes that a summary's launches differ, where the logged extremes show it. */
+#ifndef PARSERS_SPREAD_H
+#define PARSERS_SPREAD_H
+
+#include "record/launch.h"
+
+void note_count_spread(Launch *launch, const Counter *counter, double smallest, double largest);
+void note_time_spread(Launch *launch, double smallest_us, double largest_us);
+
+#endif

@@ -1,0 +1,66 @@
+#include "parsers/titles.h"
+
+#include <string.h>
+
+Title title_split(const char *text)
+{
+    Title title = {0};
+    size_t length = strnlen(text, sizeof title.name - 1);
+    memcpy(title.name, text, length);
+    bool square = length && title.name[length - 1] == ']';
+    bool round = length && title.name[length - 1] == ')';
+    char *open = square || round ? strrchr(title.name, square ? '[' : '(') : NULL;
+    if (!open || open == title.name || strlen(open) > sizeof title.unit)
+        return title;
+    memcpy(title.unit, open + 1, strlen(open) - 2);
+    Unit unit;
+    if (!square && !unit_parse(title.unit, &unit)) {
+        title.unit[0] = '\0';
+        return title;
+    }
+    while (open > title.name && open[-1] == ' ')
+        open--;
+    *open = '\0';
+    return title;
+}
+
+static bool lists(const char *words, const char *key)
+{
+    size_t length = strlen(key);
+    for (const char *at = words; at && *at; at += strspn(at, " ")) {
+        size_t word = strcspn(at, " ");
+        if (word == length && memcmp(at, key, length) == 0)
+            return true;
+        at += word;
+    }
+    return false;
+}
+
+size_t title_field(const char *const *keys, size_t count, const char *title)
+{
+    char key[KEY_SIZE];
+    string_key(title, key);
+    size_t field = 0;
+    while (field < count && !lists(keys[field], key))
+        field++;
+    return field;
+}
+
+bool may_be_header(const char *line)
+{
+    return char_is_letter(line[strspn(line, " \t,;|\"")]);
+}
+
+bool is_total(const char *name)
+{
+    static const char *const totals[] = {"total totals grandtotal  summe gesamt somme"};
+    return (*name == 'T' || *name == 'G' || *name == 'S') && !strchr(name, '(') &&
+           title_field(totals, 1, name) == 0;
+}
+
+void note_total_row(Diagnostics *diagnostics, const char *file, size_t line)
+{
+    diag_note(diagnostics, file, line,
+              "this row is taken as a total of the others and is left out; if it is a kernel, "
+              "give it another name");
+}
