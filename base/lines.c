@@ -137,6 +137,18 @@ static bool ends_line(char c)
     return c == '\r' || c == '\n' || c == '\x1a';
 }
 
+/* What a mail, a forum or a chat puts round a log: "> " before each line, and a fence of "```". */
+static void drop_markup(Lines *lines)
+{
+    for (char *mark; *(mark = lines->text + strspn(lines->text, " ")) == '>';) {
+        char *rest = mark + 1 + (mark[1] == ' ');
+        lines->length -= (size_t)(rest - lines->text);
+        lines->text = rest;
+    }
+    if (string_after(lines->text, "```") && lines->length < 16)
+        lines->text[lines->length = 0] = '\0';
+}
+
 bool lines_next(Lines *lines)
 {
     char *end = NULL;
@@ -157,9 +169,8 @@ bool lines_next(Lines *lines)
     lines->text[lines->length] = '\0';
     if (lines->next > lines->clean_end)
         repair(lines);
-    /* The fence round a log that was pasted from a forum or a chat. */
-    if (*lines->text == '`' && string_after(lines->text, "```") && lines->length < 16)
-        lines->text[lines->length = 0] = '\0';
+    if (*lines->text == '>' || *lines->text == '`' || *lines->text == ' ')
+        drop_markup(lines);
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* The lines of a source, as valid UTF-8, whether LF, CRLF or CR ends them. */
+/* The lines of a source, as valid UTF-8, whether LF, CRLF or CR ends them or a mail cites them. */
 #ifndef BASE_LINES_H
 #define BASE_LINES_H
 

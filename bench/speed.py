@@ -151,6 +151,14 @@ class Bench:
         )
         self.tenfold("10,000 to 100,000 kernels", self.convert(few), self.convert(many), False)
 
+    def repeated_kernels(self) -> None:
+        once, often = (
+            generate(self.folder / f"often{count}.csv", PREAMBLE, session_rows(count, 20_000))
+            for count in (100_000, 1_000_000)
+        )
+        commands = self.convert(once), self.convert(often)
+        self.tenfold("ten times the rows of 20,000 kernels", *commands, True)
+
     def trace(self) -> None:
         log = generate(self.folder / "trace.csv", TRACE_PREAMBLE, trace_rows(1_000_000))
         (cost,) = measure([self.convert(log)], self.repeats)
@@ -192,6 +200,7 @@ def main() -> int:
         bench.against_duckdb(options.duckdb, "C2050", bench.large)
         bench.against_duckdb(options.duckdb, "GTX 280", tesla)
         bench.growth()
+        bench.repeated_kernels()
         bench.trace()
         bench.batch()
     return 1 if bench.missed else 0

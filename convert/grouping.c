@@ -72,31 +72,31 @@ static void deliver(Grouping *grouping, Row *row, const Track *track, const Kern
     steps_free(&steps);
 }
 
-static void emit_launch(Grouping *grouping, const Job *job, const Estimate *estimate)
+static void emit_launch(Grouping *grouping, const TrackedLaunch *tracked, const Estimate *estimate)
 {
-    const Launch *launch = job->launch;
+    const Launch *launch = tracked->launch;
     Row row;
     row.estimate = *estimate;
     row.launches = launch->launches;
     row.fastest_us = row.slowest_us = launch->launches == 1 ? estimate->time_us : UNKNOWN;
     row.time_deviation_us = UNKNOWN;
-    row.launch = launch->summary ? UNKNOWN : (double)job->ordinal;
+    row.launch = launch->summary ? UNKNOWN : (double)tracked->ordinal;
     row.start_us = launch->start_us;
     row.stream = launch->stream;
     row.blocks = launch->blocks;
     row.threads_per_block = launch->threads_per_block;
     row.name_cut = launch->name_cut;
-    identify(&row, job->track, job->kernel, launch->kind, launch->direction);
+    identify(&row, tracked->track, tracked->kernel, launch->kind, launch->direction);
     if (grouping->sink.launch)
         grouping->sink.launch(grouping->sink.context, &row);
     if (grouping->options->by != BY_LAUNCH)
         return;
 
     CounterPool counters = {0};
-    counter_pool_add(&counters, &job->track->setting, launch);
+    counter_pool_add(&counters, &tracked->track->setting, launch);
     row.counters = counters.rows;
     row.counter_count = counters.count;
-    deliver(grouping, &row, job->track, &job->kernel->facts, launch);
+    deliver(grouping, &row, tracked->track, &tracked->kernel->facts, launch);
     counter_pool_free(&counters);
 }
 
@@ -115,11 +115,11 @@ static Group *group_at(Grouping *grouping, const GroupKey *key, const Track *tra
     return entry->value;
 }
 
-static Group *group_for(Grouping *grouping, const Job *job)
+static Group *group_for(Grouping *grouping, const TrackedLaunch *tracked)
 {
-    const Launch *launch = job->launch;
-    Kernel *kernel = job->kernel;
-    GroupKey key = {.kernel = kernel, .summary = launch->summary ? job->ordinal : 0};
+    const Launch *launch = tracked->launch;
+    Kernel *kernel = tracked->kernel;
+    GroupKey key = {.kernel = kernel, .summary = launch->summary ? tracked->ordinal : 0};
     if (*launch->direction)
         memcpy(key.direction, launch->direction, strlen(launch->direction));
     if (grouping->options->by == BY_CONFIG) {
@@ -128,7 +128,8 @@ static Group *group_for(Grouping *grouping, const Job *job)
     }
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): see GroupKey */
     if (!kernel->last_group || memcmp(&kernel->last_group->key, &key, sizeof key) != 0)
-        kernel->last_group = group_at(grouping, &key, job->track, launch->kind, launch->name_cut);
+        kernel->last_group =
+            group_at(grouping, &key, tracked->track, launch->kind, launch->name_cut);
     return kernel->last_group;
 }
 
@@ -141,36 +142,37 @@ static int figures_in(const Estimate *estimate)
     return count;
 }
 
-static void keep_if_better(Group *group, const Job *job, int figures)
+static void keep_if_better(Group *group, const TrackedLaunch *tracked, int figures)
 {
     if (!group->example)
         group->example = memory_zeroed(1, sizeof *group->example);
     else if (figures <= group->example->figures)
         return;
     Launch *copy = &group->example->launch;
-    launch_copy(copy, job->launch);
-    copy->symbol = job->kernel->symbol;
-    group->example->facts = job->kernel->facts;
+    launch_copy(copy, tracked->launch);
+    copy->symbol = tracked->kernel->symbol;
+    group->example->facts = tracked->kernel->facts;
     group->example->figures = figures;
 }
 
-void grouping_add(Grouping *grouping, const Job *job)
+void grouping_add(Grouping *grouping, const TrackedLaunch *tracked)
 {
     Estimate estimate;
-    model_launch(&job->track->setting, &job->kernel->facts, job->launch, &estimate, NULL);
-    estimate.notes |= job->track->notes;
-    track_tally(job->track, job->launch, estimate.notes);
+    model_launch(&tracked->track->setting, &tracked->kernel->facts, tracked->launch, &estimate,
+                 NULL);
+    estimate.notes |= tracked->track->notes;
+    track_tally(tracked->track, tracked->launch, estimate.notes);
     if (grouping->sink.launch || grouping->options->by == BY_LAUNCH)
-        emit_launch(grouping, job, &estimate);
+        emit_launch(grouping, tracked, &estimate);
     if (grouping->options->by == BY_LAUNCH)
         return;
 
-    Group *group = group_for(grouping, job);
-    pool_add(&group->pool, job->launch, &estimate);
-    if (job->launch->reading_count)
-        counter_pool_add(&group->counters, &job->track->setting, job->launch);
+    Group *group = group_for(grouping, tracked);
+    pool_add(&group->pool, tracked->launch, &estimate);
+    if (tracked->launch->reading_count)
+        counter_pool_add(&group->counters, &tracked->track->setting, tracked->launch);
     if (grouping->options->explain)
-        keep_if_better(group, job, figures_in(&estimate));
+        keep_if_better(group, tracked, figures_in(&estimate));
 }
 
 bool grouping_only_pools(const Grouping *grouping)

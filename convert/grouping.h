@@ -18,9 +18,9 @@ typedef struct {
     Kernel *kernel;
     const Launch *launch;
     size_t ordinal; /* counts the run's launches from 1 */
-} Job;
+} TrackedLaunch;
 
-void grouping_add(Grouping *grouping, const Job *job);
+void grouping_add(Grouping *grouping, const TrackedLaunch *tracked);
 /* Hands the pooled rows to the sink and forgets them. */
 void grouping_flush(Grouping *grouping);
 void grouping_clear(Grouping *grouping);

@@ -50,7 +50,7 @@ static void process(Pipeline *pipeline, Track *track, Kernel *kernel, const Laun
     track_settle(track, pipeline->options);
     if (pipeline->options->rule_count)
         check_stated(pipeline, kernel, launch);
-    grouping_add(&pipeline->grouping, &(Job){track, kernel, launch, ordinal});
+    grouping_add(&pipeline->grouping, &(TrackedLaunch){track, kernel, launch, ordinal});
 }
 
 static void release_held(Pipeline *pipeline)
@@ -81,9 +81,8 @@ static void hold(Pipeline *pipeline, Track *track, Kernel *kernel, const Launch 
         release_held(pipeline);
 }
 
-static void on_launch(void *context, const Launch *launch)
+void pipeline_add(Pipeline *pipeline, const Launch *launch)
 {
-    Pipeline *pipeline = context;
     Track *track = track_for(pipeline, launch);
     Kernel *kernel = track_kernel(track, pipeline->options, launch, &pipeline->matches);
     pipeline->ordinal++;
@@ -100,6 +99,11 @@ static void on_launch(void *context, const Launch *launch)
         survey_launch(&track->survey, launch, &track->setting.device);
         hold(pipeline, track, kernel, launch);
     }
+}
+
+static void on_launch(void *context, const Launch *launch)
+{
+    pipeline_add(context, launch);
 }
 
 static void on_end_run(void *context, Run *run)

@@ -30,6 +30,7 @@ typedef struct {
 
 void pipeline_begin(Pipeline *pipeline, const ConvertOptions *options, RowSink sink,
                     Diagnostics *diagnostics);
+void pipeline_add(Pipeline *pipeline, const Launch *launch);
 LaunchSink pipeline_sink(Pipeline *pipeline);
 /* Warns about patterns that matched nothing, if `complain`, and frees the pipeline. */
 void pipeline_end(Pipeline *pipeline, bool complain);

@@ -38,7 +38,7 @@ typedef struct {
 
 void pool_begin(Pool *pool);
 void pool_add(Pool *pool, const Launch *launch, const Estimate *estimate);
-/* As if the launches of `later` had been added. */
+/* As if the launches of `later` had been added, but for rounding. */
 void pool_join(Pool *pool, const Pool *later);
 /* Sets the row's counts, times, shape and estimate. */
 void pool_fill(const Pool *pool, Row *row);

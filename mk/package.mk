@@ -1,8 +1,8 @@
 RELEASE := cprofconv-$(VERSION)
 # An unpacked tarball has no .git, and gives all its files the time of the release.
 SOURCE_DATE_EPOCH ?= $(shell { [ -e .git ] && git log -1 --format=%ct; } 2>/dev/null || date -r Makefile +%s)
-LIST_SOURCES = $(if $(wildcard .git),git ls-files -z,find . \( -path ./build -o -path './build-*' \
-	-o -path './$(BUILD)' -o -name __pycache__ -o -name .mypy_cache \) -prune -o ! -type d -printf '%P\0')
+LIST_SOURCES = $(if $(and $(wildcard .git),$(shell command -v git)),git ls-files -z,find . \( -path ./build -o -path './build-*' \
+	-o -path './$(BUILD)' -o -name .git -o -name __pycache__ -o -name .mypy_cache \) -prune -o ! -type d -printf '%P\0')
 
 .PHONY: dist deb
 

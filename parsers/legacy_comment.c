@@ -13,10 +13,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A spreadsheet may have quoted the line or moved it to the right, and a mail may cite it. */
+/* A spreadsheet may have quoted the line or moved it to the right. */
 static const char *start_of(const char *line)
 {
-    return line + strspn(line, " \t\",;|>");
+    return line + strspn(line, " \t\",;|");
 }
 
 /* What follows "# CUDA_" or "# OPENCL_" and then `word`; NULL if the line says something else. */

@@ -2,10 +2,13 @@
 
 #include <string.h>
 
+#include "parsers/legacy_comment.h"
+#include "parsers/titles.h"
+
 bool legacy_is_blank(const char *line)
 {
     return !char_is_letter(*line) && !char_is_digit(*line) && *line != '_' &&
-           !line[strspn(line, " \t,;|\">")];
+           !line[strspn(line, " \t,;|\"")];
 }
 
 static bool is_part_of_number(char c)
@@ -28,7 +31,21 @@ static bool ends_in_number(const Lines *lines, char delimiter)
 
 bool legacy_is_plainly_a_row(const Lines *lines, char delimiter)
 {
-    const char *first = lines->text + (*lines->text == '"');
-    bool comment = *first == '#' || (first[0] == 'N' && first[1] == 'V');
-    return delimiter && !comment && ends_in_number(lines, delimiter);
+    char first = *lines->text;
+    bool opens_like_row = char_is_digit(first) || first == '_';
+    return delimiter && ends_in_number(lines, delimiter) &&
+           (opens_like_row || !legacy_is_comment(lines->text));
+}
+
+int legacy_open_brackets(const char *name)
+{
+    int depth = 0;
+    for (; *name; name++)
+        depth += (*name == '(' || *name == '<') - (*name == ')' || *name == '>');
+    return depth;
+}
+
+bool legacy_names_total(const char *label)
+{
+    return is_total(label) || (*label == 'S' && string_equal(label, "Sum"));
 }

@@ -26,10 +26,10 @@ static bool in_key(char c)
     return char_is_letter(c) || char_is_digit(c) || c == '_';
 }
 
-/* Forums and mail indent or quote what is pasted. */
+/* Forums indent what is pasted, and spreadsheets quote it. */
 static const char *past_margin(const char *line)
 {
-    return line + strspn(line, " \t>\"");
+    return line + strspn(line, " \t\"");
 }
 
 bool legacy_starts_with_pair(const char *line)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/digits.h"
+#include "parsers/legacy_line.h"
 #include "parsers/legacy_row.h"
 
 _Static_assert((int)LINE_SLACK >= (int)DIGITS_AT_ONCE, "digits_scan reads past the end of a line");

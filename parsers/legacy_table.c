@@ -10,17 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "parsers/legacy_line.h"
 #include "parsers/legacy_plain_row.h"
 #include "parsers/legacy_row.h"
 #include "parsers/titles.h"
-
-int legacy_open_brackets(const char *name)
-{
-    int depth = 0;
-    for (; *name; name++)
-        depth += (*name == '(' || *name == '<') - (*name == ')' || *name == '>');
-    return depth;
-}
 
 /* A demangled name that nobody quoted falls apart at its commas. */
 static void rejoin_name(LegacyTable *table)
@@ -54,11 +47,6 @@ static void check_length(const LegacyTable *table, Legacy *legacy)
         diag_warning(legacy->reader->diagnostics, legacy->source->name, launch->line,
                      "the file ends without a line end, so its last number may be cut short; "
                      "compare it with the rows above");
-}
-
-bool legacy_names_total(const char *label)
-{
-    return is_total(label) || (*label == 'S' && string_equal(label, "Sum"));
 }
 
 /* A spreadsheet's sum under the rows. A kernel may have such a name, but not also that time. */

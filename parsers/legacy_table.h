@@ -24,11 +24,6 @@ bool legacy_is_header(const Catalogue *catalogue, const char *line);
  */
 bool legacy_is_bare_row(const char *line);
 
-/* How many round and angle brackets a name leaves open. */
-int legacy_open_brackets(const char *name);
-/* Whether a spreadsheet may have put this label on a sum. */
-bool legacy_names_total(const char *label);
-
 /* Each reads the current line. */
 void legacy_table_read_header(LegacyTable *table, Legacy *legacy);
 void legacy_table_assume_header(LegacyTable *table, Legacy *legacy);

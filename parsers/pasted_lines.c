@@ -6,9 +6,6 @@ bool lines_next_plain(Lines *lines)
 {
     if (!lines_next(lines))
         return false;
-    for (char *at = lines->text; at[0] == '>' && (!at[1] || char_is_blank(at[1]));)
-        for (*at = ' '; *at == ' ';)
-            at++;
     char *to = strchr(lines->text, '\x1b');
     if (!to)
         return true;

@@ -1,10 +1,10 @@
-/* The lines of a profiler's output, less what a terminal, a mail or a spreadsheet added. */
+/* The lines of a profiler's output, less what a terminal or a spreadsheet added. */
 #ifndef PARSERS_PASTED_LINES_H
 #define PARSERS_PASTED_LINES_H
 
 #include "base/lines.h"
 
-/* lines_next, less a terminal's colour codes and a mail's citation marks. */
+/* lines_next, less a terminal's colour codes. */
 bool lines_next_plain(Lines *lines);
 /* A line of the profiler's own, without the quotes and empty cells that a spreadsheet adds. */
 char *message_unwrap(char *line);

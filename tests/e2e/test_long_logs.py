@@ -86,6 +86,11 @@ class LongLogs(Case):
         self.assertRegex(self.stderr, rf":{FIRST_ROW_LINE + 45001}: warning: .*peak.*\(2 times\)")
         self.assertNotIn("matches no kernel", self.stderr)
 
+    def test_many_kernels_from_the_middle_on(self):
+        for number in range(30001, 40001, 10):
+            self.launches[number][0] = f"k{number}"
+        self.assertEqual(len(self.convert(table(self.launches))), 6 + 1000)
+
     def test_a_bad_row_far_down(self):
         self.launches[41001][1] = "x"
         rows = self.convert(table(self.launches), status=1)

@@ -65,6 +65,31 @@ class Layouts(Case):
                 (row,) = self.rows("-", "--default-device", "gtx480", stdin=log)
                 self.assertEqual((row["device"], row["time_us"]), ("Tesla C2050", 5.5))
 
+    def test_every_text_format_cited_in_a_mail(self):
+        names = [
+            "legacy/opencl_c1060.csv",
+            "legacy/aggregate_c2075.csv",
+            "legacy/cmdline_gtx280.log",
+        ]
+        names += [
+            "nvprof/trace.csv",
+            "nvprof/counter_trace.csv",
+            "nvprof/summary.txt",
+            "ncu/raw.csv",
+        ]
+        for name in names:
+            log = (FIXTURES / name).read_text()
+            clean = self.rows("-", stdin=log)
+            self.assertTrue(clean)
+            for mark in "> ", ">", ">> ", "> > ", " > ":
+                with self.subTest(name=name, mark=mark):
+                    self.assertEqual(self.rows("-", stdin=re.sub("(?m)^", mark, log)), clean)
+
+    def test_a_row_that_was_commented_out_stays_out(self):
+        for margin in "", " ", '"', "\t":
+            log = f"method,gputime,cputime\nk,1.5,2.5\n{margin}# k,900.5,2.5,\n"
+            self.assertEqual([row["symbol"] for row in self.rows("-", stdin=log)], ["k"])
+
     def test_a_second_header_may_end_in_a_digit(self):
         log = "method,gputime\nk,5.5\nj,1.5\nmethod,gputime,prof_trigger_00\nk,7.5,3\n"
         self.assertEqual([row["time_us"] for row in self.rows("-", stdin=log)], [5.5, 1.5, 7.5])
