@@ -208,6 +208,7 @@ size_t string_distance(const char *a, const char *b)
     for (size_t i = 0; i <= rows; i++) {
         size_t *row = cost[i % 3];
         const size_t *above = cost[(i + 2) % 3], *two_above = cost[(i + 1) % 3];
+        size_t fewest = i;
         for (size_t j = 0; j <= columns; j++) {
             if (i == 0 || j == 0) {
                 row[j] = i + j;
@@ -217,7 +218,10 @@ size_t string_distance(const char *a, const char *b)
                 lesser(lesser(above[j], row[j - 1]) + 1, above[j - 1] + (a[i - 1] != b[j - 1]));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 row[j] = lesser(row[j], two_above[j - 2] + 1);
+            fewest = lesser(fewest, row[j]);
         }
+        if (fewest >= FAR_APART)
+            return FAR_APART;
     }
-    return cost[rows % 3][columns];
+    return lesser(cost[rows % 3][columns], FAR_APART);
 }

@@ -52,7 +52,8 @@ char *string_split(char **rest, char separator);
 /* Lower-case letters, digits and '%' only, so that "GPU Time" and "gpu_time" meet. */
 #define KEY_SIZE 128
 void string_key(const char *string, char key[KEY_SIZE]);
-/* Edits (insert, delete, replace, swap) between two keys. */
+/* Edits (insert, delete, replace, swap) between two keys, counted up to FAR_APART. */
+enum { FAR_APART = 3 };
 size_t string_distance(const char *a, const char *b);
 
 static inline bool char_is_digit(char c)

@@ -38,7 +38,7 @@ bool args_next(Args *args)
         return false;
     args->current = args->words[args->next++];
     args->nearest = NULL;
-    args->nearest_edits = 3;
+    args->nearest_edits = FAR_APART;
     if (strcmp(args->current, "--") != 0)
         return true;
     args->operands_before_dashes = args->operand_count;

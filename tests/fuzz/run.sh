@@ -22,8 +22,9 @@ for target in "$@"; do
     nvprof_database | nvvp_session) longest=400000 ;;
     *) longest=16000 ;;
     esac
+    # With this many features, the entropic schedule takes a third of the time.
     # shellcheck disable=SC2086 # a list of folders
-    if "$build/fuzz_$target" -max_total_time="$seconds" -max_len=$longest -timeout=60 \
+    if "$build/fuzz_$target" -max_total_time="$seconds" -max_len=$longest -timeout=60 -entropic=0 \
         -artifact_prefix="$build/found/$target-" "$build/corpus/$target" "$build/seeds" fixtures \
         ${SEEDS:-} >"$log" 2>&1; then
         echo "$target: $(tail -n 1 "$log")"
