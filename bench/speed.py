@@ -191,9 +191,8 @@ def main() -> int:
         parser.error("DuckDB is not found; install conda-forge's duckdb-cli, or give --duckdb")
     # DuckDB gets two threads, so cprofconv must not have more.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
-    print(
-        f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.2f}, median of {options.repeats}"
-    )
+    cores = len(os.sched_getaffinity(0))
+    print(f"{cores} cores, load {os.getloadavg()[0]:.2f}, median of {options.repeats}")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(options.program.resolve(), Path(folder), options.repeats)
         tesla = generate(Path(folder) / "tesla.csv", TESLA_PREAMBLE, tesla_rows(2_000_000, 50))

@@ -102,7 +102,8 @@ class Properties(Case):
         titles = (
             "gpustarttimestamp method gputime cputime gridSizeX blockSizeX blockSizeY streamID "
         )
-        titles += "localblocksize sm_cta_launched memTransferDir l1_global_load_miss fb_subp0_read_sectors"
+        titles += "localblocksize sm_cta_launched memTransferDir "
+        titles += "l1_global_load_miss fb_subp0_read_sectors"
         odd = ["", "0", "-1", "4294967295", "1e3", " 7", "2.", "x", "1.5.2", "12345678901234567"]
         odd += ["4294967295.0", "12345678", "123456789012345", "0.123456789", "1234567.12345678"]
         odd += [".5", "7 ", "7;8", "7\u00e9", "k(int)", "k\tx", "0x1F", "1f;", "007"]
