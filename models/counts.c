@@ -45,6 +45,12 @@ OUT_OF_LINE static int slices_of(const Work *work, Role role)
     return role >= ROLE_L2_L1_READS && role <= ROLE_L2_ALL_WRITES ? architecture->l2_slices : 2;
 }
 
+static Figure scaled(double count, const Figure *factor)
+{
+    return (Figure){factor->value * count, factor->low * count, factor->high * count, factor->basis,
+                    BOUND_NONE};
+}
+
 OUT_OF_LINE static void work_out_any_count(Work *work, Role role)
 {
     const Launch *launch = work->launch;
@@ -59,14 +65,10 @@ OUT_OF_LINE static void work_out_any_count(Work *work, Role role)
         factor = scale_factor(work, work->setting->scopes[role], launch->passes->of[role]);
     else
         extrapolated = extrapolation(work, role);
+    *whole = scaled(count, factor);
     /* A per-block count under one was stored as zero. */
-    double most =
-        count == 0 && launch->run->normalised && factor->basis == BASIS_SCALED ? 1 : count;
-    whole->value = factor->value * count;
-    whole->low = factor->low * count;
-    whole->high = factor->high * most;
-    whole->basis = factor->basis;
-    whole->bound = BOUND_NONE;
+    if (count == 0 && launch->run->normalised && factor->basis == BASIS_SCALED)
+        whole->high = factor->high;
     uint16_t parts = work->launch->parts[role];
     if (parts != ALL_PARTS && __builtin_popcount(parts) < slices_of(work, role)) {
         NOTE_THAT(work, PARTIAL_SLICES);
@@ -82,13 +84,10 @@ void work_out_count(Work *work, Role role)
     int pass = launch->passes->of[role];
     roles_add(&work->counts_known, role);
     /* Most counts need nothing but a factor that an earlier one has worked out. */
-    if (count > 0 && launch->parts[role] == ALL_PARTS && work->factors_known[scope] >> pass & 1) {
-        const Figure *factor = &work->factors[scope][pass];
-        work->counts[role] = (Figure){factor->value * count, factor->low * count,
-                                      factor->high * count, factor->basis, BOUND_NONE};
-    } else {
+    if (count > 0 && launch->parts[role] == ALL_PARTS && work->factors_known[scope] >> pass & 1)
+        work->counts[role] = scaled(count, &work->factors[scope][pass]);
+    else
         work_out_any_count(work, role);
-    }
 }
 
 bool could_have_wrapped(const Work *work, Role role, double bytes)

@@ -68,7 +68,8 @@ Dimension counter_dimension(const Counter *counter)
 
 bool counter_adds_up(const Counter *counter)
 {
-    return counter && counter->kind <= COUNTER_BYTES;
+    return counter && (counter->kind == COUNTER_EVENTS || counter->kind == COUNTER_OPERATIONS ||
+                       counter->kind == COUNTER_BYTES);
 }
 
 const char *scope_name(Scope scope)
